@@ -1,0 +1,101 @@
+package manifest
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"example.org/repro/pipeline/digest"
+)
+
+// Format is the version of the manifest format, which golden sets and archives share.
+const Format = 1
+
+// FileName is the manifest's name in an output folder, a golden set or an archive.
+const FileName = "manifest.json"
+
+// ErrNewer marks data whose format this build does not know.
+var ErrNewer = errors.New("written by a newer repro; upgrade to read it")
+
+// stored keeps each stage's code once, rather than in every instance.
+type stored struct {
+	Format int `json:"format"`
+	Manifest
+	Code map[string]digest.Index `json:"code"`
+}
+
+// Encode writes m as indented JSON.
+func (m *Manifest) Encode() ([]byte, error) {
+	s := stored{Format, *m, map[string]digest.Index{}}
+	s.Instances = slices.Clone(m.Instances)
+	for i := range s.Instances {
+		if action := &s.Instances[i].Action; action.Code != nil {
+			s.Code[action.Stage], action.Code = action.Code, nil
+		}
+	}
+	data, err := json.MarshalIndent(s, "", " ")
+	return append(data, '\n'), err
+}
+
+// Decode reads a manifest from anywhere. The names of its tables and files cannot lead out of a folder.
+func Decode(data []byte) (*Manifest, error) {
+	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	var s stored
+	err := json.Unmarshal(data, &s)
+	switch {
+	case s.Format > Format:
+		return nil, fmt.Errorf("a manifest of format %d, %w", s.Format, ErrNewer)
+	case err != nil:
+		return nil, fmt.Errorf("not a manifest of repro: %w", err)
+	case s.Format < 1 || s.Instances == nil:
+		return nil, errors.New("not a manifest of repro: it lacks a format or instances")
+	}
+	named := Outputs{Files: s.Files}
+	for _, t := range s.Tables {
+		named.Tables = append(named.Tables, t.Object)
+	}
+	err = named.CheckNames()
+	for i := range s.Instances {
+		instance := &s.Instances[i]
+		instance.Action.Code = s.Code[instance.Action.Stage]
+		err = errors.Join(err, instance.CheckNames())
+	}
+	return &s.Manifest, err
+}
+
+var plainName = regexp.MustCompile(`^[a-z][a-z0-9_]*$`)
+
+// CheckName accepts a name for a table or a stage: one that is a file name on every system.
+func CheckName(name string) error {
+	if len(name) > 64 || !plainName.MatchString(name) {
+		return fmt.Errorf("%q is not a name of at most 64 lower-case letters, digits and _, starting with a letter", name)
+	}
+	return nil
+}
+
+// CheckNames accepts tables with plain names, and files that are the report or lie under figures/.
+func (o Outputs) CheckNames() error {
+	for _, t := range o.Tables {
+		if err := CheckName(t.Name); err != nil {
+			return fmt.Errorf("table %w", err)
+		}
+	}
+	for _, f := range o.Files {
+		figure, inFigures := strings.CutPrefix(f.Name, "figures/")
+		if f.Name != ReportName && (!inFigures || !filepath.IsLocal(figure) || strings.ContainsAny(figure, `\:`)) {
+			return fmt.Errorf("file %q is neither %s nor under figures/", f.Name, ReportName)
+		}
+	}
+	return nil
+}
+
+// ReportName is the page's name in an output folder.
+const ReportName = "report.html"
+
+// TablePath is a table's slash-separated path in an output folder, a golden set or an archive.
+func TablePath(name string) string { return "tables/" + name + ".arrow" }

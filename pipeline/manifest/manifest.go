@@ -1,0 +1,99 @@
+// Package manifest is the record that a run leaves: what was asked for, each stage instance with its action and its
+// outputs, and the files that were written. docs/formats.md describes the format.
+package manifest
+
+import (
+	"time"
+
+	"example.org/repro/pipeline/digest"
+	"example.org/repro/pipeline/param"
+	"example.org/repro/pipeline/stage"
+)
+
+// Manifest describes a run.
+type Manifest struct {
+	// ID is derived from the request, the keys and the outputs, so a run that is repeated keeps its id.
+	ID      string  `json:"id,omitempty"`
+	Request Request `json:"request"`
+	// Instances come after those that they read from.
+	Instances []Instance `json:"instances"`
+	// Tables are the files tables/NAME.arrow, each merged from the parts that the instances wrote.
+	Tables []Table `json:"tables"`
+	// Files are the report and the figures, by their path in the output folder. A golden set has none.
+	Files []Object `json:"files,omitempty"`
+	// Provenance is nil in a golden set.
+	Provenance *Provenance `json:"provenance,omitempty"`
+}
+
+// Request is all that is needed to make a run again.
+type Request struct {
+	Seeds []int32 `json:"seeds"`
+	// Params has every parameter, defaults included.
+	Params param.Values `json:"params"`
+	// Points is empty unless the run is a sweep.
+	Points []Point `json:"points,omitempty"`
+	// Inputs has the users' files that the run read, by their slash-separated paths as given. The cache keeps a copy.
+	Inputs digest.Index `json:"inputs,omitempty"`
+	// Stages limits the run to these stages and what they need. It is empty for a whole run.
+	Stages []string `json:"stages,omitempty"`
+}
+
+// Point is one setting of a sweep.
+type Point struct {
+	Labels []stage.Label `json:"labels"`
+	// Params has the values that replace those of the request.
+	Params param.Values `json:"params,omitempty"`
+}
+
+// Instance is one application of a stage.
+type Instance struct {
+	// ID is the stage's name with the coordinates that set the instance apart: "train[seed=1,network=alpha]".
+	ID     string      `json:"id"`
+	Key    digest.Hash `json:"key,omitzero"`
+	Action Action      `json:"action"`
+	Outputs
+	// Failure says why there are no outputs.
+	Failure string `json:"failure,omitempty"`
+}
+
+// Outputs is what a stage instance made, each list in the order of names.
+type Outputs struct {
+	Tables []Object `json:"tables,omitempty"`
+	Files  []Object `json:"files,omitempty"`
+	Notes  []string `json:"notes,omitempty"`
+}
+
+// Object is named content.
+type Object struct {
+	Name string      `json:"name"`
+	Hash digest.Hash `json:"sha256"`
+	Size int64       `json:"size"`
+}
+
+// Table is a merged table.
+type Table struct {
+	Object
+	Rows int `json:"rows"`
+}
+
+// Provenance is what varies between machines and moments.
+type Provenance struct {
+	// Command reproduces the run, quoted for a POSIX shell.
+	Command  string    `json:"command"`
+	Build    string    `json:"build"`
+	Platform string    `json:"platform"`
+	Kernel   string    `json:"kernel"`
+	Started  time.Time `json:"started"`
+	Finished time.Time `json:"finished"`
+}
+
+// Failed lists the instances that have no outputs.
+func (m *Manifest) Failed() []Instance {
+	var failed []Instance
+	for _, instance := range m.Instances {
+		if instance.Failure != "" {
+			failed = append(failed, instance)
+		}
+	}
+	return failed
+}

@@ -1,0 +1,135 @@
+package param
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"example.org/repro/pipeline/stage"
+)
+
+// Source says where a parameter's default comes from.
+type Source string
+
+// The sources.
+const (
+	Stated  Source = "stated"  // the paper gives it
+	Reading Source = "reading" // the paper is silent, and this is our reading
+	Setting Source = "setting" // no part of the model
+)
+
+// Kind is the type of a parameter, or of a list's elements.
+type Kind string
+
+// The kinds, named as messages and the reference name them.
+const (
+	Bool   Kind = "true or false"
+	Int    Kind = "whole number"
+	Float  Kind = "number"
+	String Kind = "text"
+	File   Kind = "file"
+)
+
+// Decl declares a parameter.
+type Decl struct {
+	Key     Key
+	Kind    Kind
+	List    bool
+	Auto    bool // accepts "auto"
+	Default Value
+	Range   string // an interval such as "(0,1]", or empty
+	Choices []string
+	Source  Source
+	Doc     string
+}
+
+// Struct is a stage's parameter struct, analysed.
+type Struct struct {
+	Decls []Decl
+
+	typ           reflect.Type
+	fields        [][]int // parallel to Decls
+	seed, network []int
+}
+
+// Analyse reads the tags of a parameter struct.
+func Analyse(typ reflect.Type) (*Struct, error) {
+	s := &Struct{typ: typ}
+	if err := s.walk(typ, "", nil); err != nil {
+		return nil, fmt.Errorf("%s: %w", typ, err)
+	}
+	return s, nil
+}
+
+// PerSeed reports whether the struct embeds stage.Seeded.
+func (s *Struct) PerSeed() bool { return s.seed != nil }
+
+// PerNetwork reports whether the struct embeds stage.Replicate.
+func (s *Struct) PerNetwork() bool { return s.network != nil }
+
+func (s *Struct) walk(typ reflect.Type, prefix string, path []int) error {
+	for i := range typ.NumField() {
+		field, index := typ.Field(i), append(slices.Clone(path), i)
+		name := field.Tag.Get("param")
+		switch axis := field.Tag.Get("axis"); {
+		case axis == "seed":
+			s.seed = index
+		case axis == "network":
+			s.network = index
+		case field.Type.Kind() == reflect.Struct && field.Type != reflect.TypeFor[stage.File]():
+			if name != "" {
+				name += "."
+			}
+			if err := s.walk(field.Type, prefix+name, index); err != nil {
+				return err
+			}
+		default:
+			decl, err := declare(Key(prefix+name), field)
+			if err != nil {
+				return fmt.Errorf("field %s: %w", field.Name, err)
+			}
+			s.Decls, s.fields = append(s.Decls, decl), append(s.fields, index)
+		}
+	}
+	return nil
+}
+
+func declare(key Key, field reflect.StructField) (Decl, error) {
+	tag, typ := field.Tag, field.Type
+	d := Decl{Key: key, Range: tag.Get("range"), Source: Source(tag.Get("source")), Doc: tag.Get("doc")}
+	if choices := tag.Get("choices"); choices != "" {
+		d.Choices = strings.Split(choices, ",")
+	}
+	d.List, d.Auto = typ.Kind() == reflect.Slice, typ.Kind() == reflect.Pointer
+	if d.List || d.Auto {
+		typ = typ.Elem()
+	}
+	switch typ.Kind() {
+	case reflect.Bool:
+		d.Kind = Bool
+	case reflect.Int:
+		d.Kind = Int
+	case reflect.Float64:
+		d.Kind = Float
+	case reflect.String:
+		d.Kind = String
+	case reflect.Struct:
+		d.Kind = File
+	default:
+		return d, fmt.Errorf("a parameter cannot be a %s", field.Type)
+	}
+	switch {
+	case tag.Get("param") == "" || !strings.Contains(string(key), "."):
+		return d, fmt.Errorf("the key %q needs a section and a name", key)
+	case d.Doc == "":
+		return d, fmt.Errorf("%s needs a doc tag", key)
+	case d.Source != Stated && d.Source != Reading && d.Source != Setting:
+		return d, fmt.Errorf("%s needs a source tag: %s, %s or %s", key, Stated, Reading, Setting)
+	case (d.Kind == Int || d.Kind == Float) && d.Range == "":
+		return d, fmt.Errorf("%s needs a range tag", key)
+	}
+	var err error
+	d.Default, err = d.Parse(tag.Get("default"))
+	return d, err
+}

@@ -1,0 +1,105 @@
+package stage
+
+import (
+	"context"
+	"fmt"
+
+	"example.org/repro/results/table"
+)
+
+// Label is one coordinate of a sweep's point: a varied key and its value as shown, or "reading" and a name.
+type Label struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
+// Point is one setting of a sweep.
+type Point struct {
+	Labels []Label
+	// Failure says why the point has no results, or is empty.
+	Failure string
+}
+
+// Part is the share of a table that one stage instance wrote.
+type Part struct {
+	// Point indexes Env.Points, for a stage that gathers.
+	Point int
+	// Load reads the part, checked against its hash.
+	Load func() ([]byte, error)
+}
+
+// Env is all that a running stage can reach.
+type Env struct {
+	// Context ends when the run is interrupted.
+	Context context.Context
+	// Inputs has the parts of each table in Spec.Reads, in the order of points, seeds and networks.
+	Inputs map[string][]Part
+	// Points is set for a stage that gathers. A plain run has one point, without labels.
+	Points []Point
+	// Progress may be called as often as is convenient.
+	Progress func(done, total int)
+
+	// Tables, Files and Notes collect the stage's outputs.
+	Tables map[string][]byte
+	Files  map[string][]byte
+	Notes  []string
+}
+
+// NewEnv is an Env without inputs.
+func NewEnv(ctx context.Context) *Env {
+	return &Env{
+		Context:  ctx,
+		Inputs:   map[string][]Part{},
+		Progress: func(int, int) {},
+		Tables:   map[string][]byte{},
+		Files:    map[string][]byte{},
+	}
+}
+
+// Note tells the user something about the result. It is cached with the result, and repeated on every run.
+func (env *Env) Note(format string, args ...any) {
+	env.Notes = append(env.Notes, fmt.Sprintf(format, args...))
+}
+
+// Each calls visit with the rows of one part at a time, so that memory does not grow with the number of seeds.
+func Each[Row any](env *Env, t table.Of[Row], visit func(point int, rows []Row) error) error {
+	name := t.Schema().Name
+	parts, declared := env.Inputs[name]
+	if !declared {
+		return fmt.Errorf("table %s is not among the stage's inputs", name)
+	}
+	for _, part := range parts {
+		data, err := part.Load()
+		if err != nil {
+			return err
+		}
+		rows, err := t.Decode(data)
+		if err != nil {
+			return err
+		}
+		if err := visit(part.Point, rows); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Read returns the rows of all parts of an input table.
+func Read[Row any](env *Env, t table.Of[Row]) ([]Row, error) {
+	var all []Row
+	err := Each(env, t, func(_ int, rows []Row) error {
+		all = append(all, rows...)
+		return nil
+	})
+	return all, err
+}
+
+// Write sets an output table. Duplicate keys are an error.
+func Write[Row any](env *Env, t table.Of[Row], rows []Row) error {
+	data, err := t.Encode(rows)
+	if err != nil {
+		return err
+	}
+	env.Tables[t.Schema().Name] = data
+	return nil
+}

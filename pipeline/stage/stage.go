@@ -1,0 +1,107 @@
+// Package stage is the contract between the engine and a stage.
+//
+// A stage is a pure function from a parameter struct and input tables to output tables. The struct's tags declare
+// each parameter once, for the config file, --set, validation and the reference:
+//
+//	type Params struct {
+//		stage.Replicate                  // one instance per seed and network
+//		Train Settings `param:"train"`   // a nested struct prefixes its keys; an untagged one does not
+//	}
+//
+//	type Settings struct {
+//		Rate float64 `param:"rate" default:"0.001" range:"(0,1]" source:"stated" doc:"Starting learning rate."`
+//	}
+//
+// A parameter is a bool, int, float64, string (limited by a `choices:"a,b"` tag), a slice of the last three, a File,
+// or an *int or *float64, which is nil when set to "auto". A range is an interval such as "[1,100]" or "(0,inf)", and
+// applies to each element of a slice. The source is "stated" (by the paper), "reading" (ours) or "setting" (no part of
+// the model). Stages that share a parameter share the struct that declares it.
+//
+// Every parameter in the struct is part of the action key, and the stage sees no other. The struct's package, with all
+// that it imports, is the stage's code identity.
+package stage
+
+import (
+	"fmt"
+	"reflect"
+
+	"example.org/repro/results/table"
+)
+
+// Seeded, embedded in a parameter struct, makes one instance of the stage per seed.
+type Seeded struct {
+	Seed int32 `axis:"seed"`
+}
+
+// Replicate, embedded in a parameter struct, makes one instance of the stage per seed and network.
+type Replicate struct {
+	Seeded
+	Network string `axis:"network"`
+}
+
+// File is a parameter that names a user's file. The stage gets a snapshot of the bytes, never the path, and the key
+// covers that snapshot.
+type File struct {
+	Given bool
+	Data  []byte
+}
+
+// Table is a declared table, whatever its row type.
+type Table interface {
+	Schema() table.Schema
+}
+
+// Spec describes a stage.
+type Spec struct {
+	Name string
+	Doc  string
+	// Reads lists the input tables. An instance gets the parts that agree with it in seed and network, if it has them.
+	// A table that nothing writes in this run has no parts.
+	Reads []Table
+	// Writes lists the output tables. A table has one writer, which may leave it out.
+	Writes []Table
+	// Gathers makes one instance for a whole sweep, with the parts of every point that did not fail.
+	Gathers bool
+}
+
+// Stage is a Spec with its code.
+type Stage struct {
+	Spec
+	// Params is the type of the parameter struct.
+	Params reflect.Type
+	// Run takes a value of that type.
+	Run func(env *Env, params reflect.Value) error
+}
+
+// Define declares a stage with the parameter struct P, which must be a type of the stage's own package.
+// P may implement Validator and Optional.
+func Define[P any](spec Spec, run func(*Env, P) error) Stage {
+	return Stage{spec, reflect.TypeFor[P](), func(env *Env, params reflect.Value) error {
+		return run(env, params.Interface().(P))
+	}}
+}
+
+// Validator checks what single ranges cannot, before any stage runs. It is called once per point of a sweep, with the
+// first seed and network, also when all is cached, so it must be quick.
+type Validator interface {
+	Validate() error
+}
+
+// Optional leaves a stage out of the graph unless its parameters ask for it.
+type Optional interface {
+	Wanted() bool
+}
+
+// ParamError blames a parameter, so that the message can say where it was set, or which file it names.
+type ParamError struct {
+	Key string
+	Err error
+}
+
+func (e *ParamError) Error() string { return e.Key + ": " + e.Err.Error() }
+func (e *ParamError) Unwrap() error { return e.Err }
+
+// Invalid is a ParamError with a formatted message.
+func Invalid(key, format string, args ...any) error {
+	return &ParamError{key, fmt.Errorf(format, args...)}
+}
