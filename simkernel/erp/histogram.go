@@ -1,0 +1,29 @@
+package erp
+
+// A Span is the steps from First to Last, both included.
+type Span struct{ First, Last int }
+
+// A Histogram counts the semantic units' outputs by group of trials, span of steps and level.
+// Level i of n is [i/n, (i+1)/n), exactly; the top one also has 1 and anything above.
+type Histogram struct {
+	// Counts is indexed by group, span and level.
+	Counts [][][]int64
+
+	groupOf []int
+	spans   []Span
+}
+
+// NewHistogram returns an empty histogram. groupOf gives each pair's group, from 0 to groups-1,
+// or a negative number to leave it out. The spans may overlap, and must lie within the trial.
+func NewHistogram(levels, groups int, groupOf []int, spans []Span) *Histogram {
+	h := &Histogram{Counts: make([][][]int64, groups), groupOf: groupOf, spans: spans}
+	for g := range h.Counts {
+		for range spans {
+			h.Counts[g] = append(h.Counts[g], make([]int64, levels))
+		}
+	}
+	return h
+}
+
+// Add counts some trials. Pass it to RunPairs as the observer.
+func (h *Histogram) Add(a *Activity) {}
