@@ -1,0 +1,131 @@
+package sheet
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// Number reads a finite number with a decimal point or comma, and perhaps
+// thousands separators. "1,234" could be either, and is an error.
+func Number(text string) (float64, error) { return marks{pointByDefault: true}.read(tidy(text)) }
+
+// Number reads a cell as the function [Number] does, but lets the column's
+// other cells settle what "1,234" or "1.234" means. Its error names the line
+// and the column. It is not safe for concurrent use.
+func (r Row) Number(column string) (float64, error) {
+	m, ok := r.sheet.marks[column]
+	if !ok {
+		// Spreadsheets separate by semicolons where the comma is the decimal mark.
+		m.pointByDefault = r.sheet.separator != ';'
+		for _, row := range r.sheet.Rows {
+			m.learn(row.Get(column))
+		}
+		r.sheet.marks[column] = m
+	}
+	x, err := m.read(r.Get(column))
+	if err != nil {
+		return 0, fmt.Errorf("line %d, column %s: %w", r.Line, column, err)
+	}
+	return x, nil
+}
+
+// marks records how the unambiguous numbers of a column use the point and the comma.
+type marks struct {
+	point, comma   markUse
+	pointByDefault bool
+}
+
+type markUse struct{ decimal, thousands bool }
+
+func (m *marks) learn(text string) {
+	withPoint, pointOK := parse(text, ".", ",")
+	withComma, commaOK := parse(text, ",", ".")
+	hasPoint, hasComma := strings.Contains(text, "."), strings.Contains(text, ",")
+	switch {
+	case pointOK && commaOK && withPoint != withComma:
+	case pointOK:
+		m.point.decimal, m.comma.thousands = m.point.decimal || hasPoint, m.comma.thousands || hasComma
+	case commaOK:
+		m.comma.decimal, m.point.thousands = m.comma.decimal || hasComma, m.point.thousands || hasPoint
+	}
+}
+
+func (m marks) read(text string) (float64, error) {
+	withPoint, pointOK := parse(text, ".", ",")
+	withComma, commaOK := parse(text, ",", ".")
+	switch {
+	case text == "":
+		return 0, errors.New("a number is missing")
+	case !pointOK && !commaOK:
+		return 0, fmt.Errorf("%q is not a number", text)
+	case !pointOK:
+		return withComma, nil
+	case !commaOK || withPoint == withComma:
+		return withPoint, nil
+	}
+	use, fraction, whole := m.comma, withComma, withPoint
+	if strings.Contains(text, ".") {
+		use, fraction, whole = m.point, withPoint, withComma
+		use.decimal = use.decimal || m.pointByDefault && !use.thousands && !m.comma.decimal
+	}
+	switch {
+	case use.decimal && !use.thousands:
+		return fraction, nil
+	case use.thousands && !use.decimal:
+		return whole, nil
+	}
+	return 0, fmt.Errorf("%q could be a fraction or a whole number; write %s0 or %.0f", text, text, whole)
+}
+
+// parse reads text under one convention. Spaces and apostrophes separate thousands in both.
+func parse(text, decimal, thousands string) (float64, bool) {
+	sign, text := cutSign(strings.ReplaceAll(text, "−", "-"))
+	mantissa, exponent, scientific := strings.Cut(strings.ToLower(text), "e")
+	whole, fraction, _ := strings.Cut(mantissa, decimal)
+	for _, separator := range []string{thousands, " ", "'", "’"} {
+		if !scientific && strings.Contains(whole, separator) {
+			groups := strings.Split(whole, separator)
+			if !inThousands(groups) {
+				return 0, false
+			}
+			whole = strings.Join(groups, "")
+			break
+		}
+	}
+	if _, digits := cutSign(exponent); !allDigits(whole+fraction) || scientific && !allDigits(digits) {
+		return 0, false
+	}
+	if scientific {
+		fraction += "e" + exponent
+	}
+	x, err := strconv.ParseFloat(sign+whole+"."+fraction, 64)
+	return x, err == nil
+}
+
+func inThousands(groups []string) bool {
+	for _, group := range groups[1:] {
+		if len(group) != 3 {
+			return false
+		}
+	}
+	return groups[0] != "" && len(groups[0]) <= 3 && groups[0][0] != '0'
+}
+
+func cutSign(text string) (sign, rest string) {
+	if strings.HasPrefix(text, "-") || strings.HasPrefix(text, "+") {
+		return text[:1], text[1:]
+	}
+	return "", text
+}
+
+func allDigits(text string) bool {
+	return text != "" && !strings.ContainsFunc(text, func(r rune) bool { return r < '0' || r > '9' })
+}
+
+func isNumber(text string) bool {
+	_, withPoint := parse(text, ".", ",")
+	_, withComma := parse(text, ",", ".")
+	return withPoint || withComma
+}
