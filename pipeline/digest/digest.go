@@ -33,6 +33,9 @@ func Parse(text string) (Hash, error) {
 
 func (h Hash) String() string { return hex.EncodeToString(h[:]) }
 
+// IsZero reports whether h is unset.
+func (h Hash) IsZero() bool { return h == Hash{} }
+
 // Short is the form shown to people.
 func (h Hash) Short() string { return hex.EncodeToString(h[:6]) }
 

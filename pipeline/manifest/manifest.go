@@ -3,6 +3,8 @@
 package manifest
 
 import (
+	"encoding/json"
+	"slices"
 	"time"
 
 	"example.org/repro/pipeline/digest"
@@ -63,6 +65,18 @@ type Outputs struct {
 	Notes  []string `json:"notes,omitempty"`
 }
 
+// Objects lists the tables and then the files.
+func (o Outputs) Objects() []Object { return slices.Concat(o.Tables, o.Files) }
+
+// Table finds an output table by its name.
+func (o Outputs) Table(name string) (Object, bool) {
+	i := slices.IndexFunc(o.Tables, func(t Object) bool { return t.Name == name })
+	if i < 0 {
+		return Object{}, false
+	}
+	return o.Tables[i], true
+}
+
 // Object is named content.
 type Object struct {
 	Name string      `json:"name"`
@@ -74,6 +88,21 @@ type Object struct {
 type Table struct {
 	Object
 	Rows int `json:"rows"`
+	// Axes are the columns that a sweep puts before the table's own.
+	Axes  []Axis `json:"axes,omitempty"`
+	Parts []Part `json:"parts"`
+}
+
+// Axis is a varied parameter, or the name of a reading, as a column.
+type Axis struct {
+	Name string     `json:"name"`
+	Kind param.Kind `json:"kind"`
+}
+
+// Part is an object that goes into a merged table, with its value on each axis.
+type Part struct {
+	Hash digest.Hash `json:"sha256"`
+	At   []string    `json:"at,omitempty"`
 }
 
 // Provenance is what varies between machines and moments.
@@ -96,4 +125,29 @@ func (m *Manifest) Failed() []Instance {
 		}
 	}
 	return failed
+}
+
+// Paths lists the slash-separated paths of the run's tables and files.
+func (m *Manifest) Paths() []string {
+	var paths []string
+	for _, t := range m.Tables {
+		paths = append(paths, TablePath(t.Name))
+	}
+	for _, f := range m.Files {
+		paths = append(paths, f.Name)
+	}
+	return paths
+}
+
+// Identify sets the ID.
+func (m *Manifest) Identify() error {
+	text, err := json.Marshal(m.Request)
+	for _, instance := range m.Instances {
+		text = append(appendField(appendField(text, instance.ID), instance.Failure), instance.Key[:]...)
+		for _, object := range instance.Objects() {
+			text = append(appendField(text, object.Name), object.Hash[:]...)
+		}
+	}
+	m.ID = digest.Of(text).Short()
+	return err
 }

@@ -1,0 +1,76 @@
+package cache
+
+import (
+	"errors"
+	"io"
+	"os"
+
+	"example.org/repro/pipeline/digest"
+	"example.org/repro/pipeline/manifest"
+)
+
+// Put stores data under its hash, replacing a damaged copy.
+func (c *Cache) Put(data []byte) (digest.Hash, error) {
+	hash := digest.Of(data)
+	if c.Verify(hash) == nil {
+		c.touch(ObjectPath(hash))
+		return hash, nil
+	}
+	return hash, c.write(ObjectPath(hash), data)
+}
+
+// Get reads an object and checks its hash. The error is a *Miss.
+func (c *Cache) Get(hash digest.Hash) ([]byte, error) {
+	data, err := os.ReadFile(c.path(ObjectPath(hash)))
+	if err == nil && digest.Of(data) != hash {
+		err = ErrDamaged
+	}
+	if err != nil {
+		return nil, objectMiss(hash, err)
+	}
+	return data, nil
+}
+
+// Verify checks an object's hash without holding the object in memory. The error is a *Miss.
+func (c *Cache) Verify(hash digest.Hash) error {
+	file, err := os.Open(c.path(ObjectPath(hash)))
+	if err != nil {
+		return objectMiss(hash, err)
+	}
+	defer file.Close()
+	found, _, err := digest.Copy(io.Discard, file)
+	if err == nil && found != hash {
+		err = ErrDamaged
+	}
+	return objectMiss(hash, err)
+}
+
+// Stat checks only that an object is there and has its size. The error is a *Miss.
+func (c *Cache) Stat(object manifest.Object) error {
+	info, err := os.Stat(c.path(ObjectPath(object.Hash)))
+	if err == nil && info.Size() != object.Size {
+		err = ErrDamaged
+	}
+	return objectMiss(object.Hash, err)
+}
+
+// Holds checks all of a record's objects, by hash if thorough and else by size. The error is a *Miss.
+func (c *Cache) Holds(outputs manifest.Outputs, thorough bool) error {
+	for _, object := range outputs.Objects() {
+		err := c.Stat(object)
+		if err == nil && thorough {
+			err = c.Verify(object.Hash)
+		}
+		if miss, missed := errors.AsType[*Miss](err); missed {
+			return &Miss{object.Name + " (" + miss.What + ")", miss.Err}
+		}
+	}
+	return nil
+}
+
+func objectMiss(hash digest.Hash, err error) error {
+	if err == nil {
+		return nil
+	}
+	return &Miss{"object " + hash.Short(), err}
+}

@@ -1,0 +1,66 @@
+package cache
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"time"
+)
+
+// write makes the file appear whole or not at all, even if the machine loses power.
+func (c *Cache) write(name string, data []byte) error {
+	if err := c.replace(c.path(name), data); err != nil {
+		return fmt.Errorf("cannot write to the cache: %w", err)
+	}
+	return nil
+}
+
+func (c *Cache) replace(target string, data []byte) error {
+	temp, err := c.createTemp()
+	if err != nil {
+		return err
+	}
+	_, err = temp.Write(data)
+	if err = errors.Join(err, temp.Sync(), temp.Close()); err == nil {
+		err = os.Rename(temp.Name(), target)
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		if err = os.MkdirAll(filepath.Dir(target), 0o777); err == nil {
+			err = os.Rename(temp.Name(), target)
+		}
+	}
+	if err != nil {
+		_ = os.Remove(temp.Name()) // or else gc will
+	}
+	return err
+}
+
+// createTemp leaves permissions to the umask, where os.CreateTemp would make the file private.
+func (c *Cache) createTemp() (*os.File, error) {
+	name := filepath.Join(c.dir, tempDir, tempPrefix+rand.Text())
+	create := func() (*os.File, error) { return os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666) }
+	file, err := create()
+	if !errors.Is(err, fs.ErrNotExist) {
+		return file, err
+	}
+	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
+		return nil, err
+	}
+	if err := os.WriteFile(filepath.Join(c.dir, formatFile), []byte(strconv.Itoa(Format)+"\n"), 0o666); err != nil {
+		return nil, err
+	}
+	return create()
+}
+
+// useResolution is how stale a file's time of last use may be. It spares a no-op run most writes.
+const useResolution = 5 * time.Minute
+
+// touch notes a use for gc. It may fail, as a cache that cannot be written can still be read.
+func (c *Cache) touch(name string) {
+	now := c.Now()
+	_ = os.Chtimes(c.path(name), now, now)
+}

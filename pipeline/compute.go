@@ -1,0 +1,126 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"example.org/repro/pipeline/cache"
+	"example.org/repro/pipeline/manifest"
+	"example.org/repro/pipeline/stage"
+)
+
+// compute runs a task and stores what it made.
+func (r *run) compute(ctx context.Context, o *Outcome, in resolved) error {
+	r.slots <- struct{}{}
+	defer func() { <-r.slots }()
+	if r.stopping.Load() || ctx.Err() != nil {
+		return nil
+	}
+	o.Status, o.Outputs = WouldRun, manifest.Outputs{}
+	env := r.newEnv(ctx, in)
+	env.Progress = r.Observer.Started(o)
+	defer r.Observer.Finished(o)
+
+	start := time.Now()
+	err := runJob(o.Task, env)
+	o.Elapsed = time.Since(start)
+	if _, lost := errors.AsType[*cache.Miss](err); lost || ctx.Err() != nil {
+		return err
+	}
+	if err != nil {
+		err = fmt.Errorf("%s: %w", o.ID, err)
+		o.Status, o.Failure = Failed, err.Error()
+		if len(r.Graph.Request.Points) > 0 && !o.Task.Node.Gathers {
+			return nil
+		}
+		return err
+	}
+	if err := r.store(o, env); err != nil {
+		return fmt.Errorf("%s: %w", o.ID, err)
+	}
+	o.Status = Ran
+	return nil
+}
+
+func (r *run) newEnv(ctx context.Context, in resolved) *stage.Env {
+	env := stage.NewEnv(ctx)
+	env.Points = in.points
+	for table, parts := range in.parts {
+		env.Inputs[table] = make([]stage.Part, len(parts))
+		for i, p := range parts {
+			env.Inputs[table][i] = stage.Part{Point: p.point, Load: func() ([]byte, error) { return r.Cache.Get(p.hash) }}
+		}
+	}
+	return env
+}
+
+// runJob keeps a fault in one stage from losing the work of the others.
+func runJob(t *Task, env *stage.Env) (err error) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			err = fmt.Errorf("a fault in repro: %v\n%s", fault, debug.Stack())
+		}
+	}()
+	if err := t.job.Run(env, t.Seed); err != nil {
+		return err
+	}
+	for table := range env.Tables {
+		if !slices.Contains(t.Node.Writes, table) {
+			return fmt.Errorf("it wrote the table %s, which it does not declare", table)
+		}
+	}
+	return nil
+}
+
+// store writes the objects and then the record.
+func (r *run) store(o *Outcome, env *stage.Env) error {
+	tables, err := r.putAll(env.Tables)
+	if err != nil {
+		return err
+	}
+	files, err := r.putAll(env.Files)
+	if err != nil {
+		return err
+	}
+	outputs := manifest.Outputs{Tables: tables, Files: files, Notes: env.Notes}
+	if err := outputs.CheckNames(); err != nil {
+		return err
+	}
+	if o.Outputs = outputs; o.Task.job.Volatile != "" {
+		return nil
+	}
+	if stored, err := r.Cache.Lookup(o.Key); err == nil {
+		o.Unstable = differingTables(stored, outputs)
+	}
+	return r.Cache.PutRecord(&cache.Record{Action: o.Action, Outputs: outputs})
+}
+
+func (r *run) putAll(contents map[string][]byte) ([]manifest.Object, error) {
+	var objects []manifest.Object
+	for _, name := range slices.Sorted(maps.Keys(contents)) {
+		hash, err := r.Cache.Put(contents[name])
+		if err != nil {
+			return nil, err
+		}
+		objects = append(objects, manifest.Object{Name: name, Hash: hash, Size: int64(len(contents[name]))})
+	}
+	return objects, nil
+}
+
+// differingTables ignores files: a figure's bytes may depend on the machine that drew it.
+func differingTables(a, b manifest.Outputs) []string {
+	var names []string
+	for _, object := range slices.Concat(a.Tables, b.Tables) {
+		inA, _ := a.Table(object.Name)
+		inB, _ := b.Table(object.Name)
+		if inA != inB && !slices.Contains(names, object.Name) {
+			names = append(names, object.Name)
+		}
+	}
+	return names
+}

@@ -1,0 +1,212 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"example.org/repro/pipeline/cache"
+	"example.org/repro/pipeline/digest"
+	"example.org/repro/pipeline/manifest"
+)
+
+// Engine runs graphs over a cache.
+type Engine struct {
+	Cache *cache.Cache
+	// Remote may be nil.
+	Remote Remote
+	// Jobs is how many stages may compute at once. Results do not depend on it.
+	Jobs int
+	// Rerun computes cached tasks again, and compares the outputs with the stored ones.
+	Rerun bool
+	// Thorough hashes the objects of cached tasks, rather than looking at their sizes.
+	Thorough bool
+	// Earlier gives the run that reasons are told against, or nil. It is called at most once, and only if needed.
+	Earlier  func() *manifest.Manifest
+	Observer Observer
+}
+
+// Remote is a second cache that a run may take results from. It reports its own troubles: to the engine they are misses.
+type Remote interface {
+	// Peek reads the remote's record for a key, and stores nothing.
+	Peek(ctx context.Context, key digest.Hash) (manifest.Outputs, bool)
+	// Fetch copies a record and those of its objects that the local cache lacks, verified, into the local cache.
+	Fetch(ctx context.Context, key digest.Hash) bool
+}
+
+// Observer hears of tasks as they run, from several goroutines.
+type Observer interface {
+	// Started gives the function that receives the task's progress.
+	Started(*Outcome) (progress func(done, total int))
+	// Finished is called for every task that was started.
+	Finished(*Outcome)
+}
+
+// attempts bounds how often a run starts over because objects vanished or were found damaged while it read them.
+const attempts = 8
+
+// transfers is how many tasks may be fetched from a remote at once.
+const transfers = 16
+
+// Run brings tasks up to date, and then calls finish with the result. The tasks must include all that they need.
+//
+// In a sweep, a stage's failure fails only its point. Otherwise it stops the run, once the running stages are done.
+//
+// If a stage or finish meets a *cache.Miss, Run hashes all that it relies on, rebuilds what is lost, and goes on.
+func (e *Engine) Run(ctx context.Context, g *Graph, tasks []*Task, finish func(*Result) error) (*Result, error) {
+	r := &run{Engine: e, Result: newResult(g, tasks), thorough: e.Thorough, explainer: newExplainer(e.Earlier),
+		slots: make(chan struct{}, max(e.Jobs, 1))}
+	var err error
+	for range attempts {
+		if err = r.pass(ctx); err == nil {
+			err = finish(r.Result)
+		}
+		if _, lost := errors.AsType[*cache.Miss](err); !lost {
+			return r.Result, err
+		}
+		r.thorough = true
+	}
+	return r.Result, fmt.Errorf("the cache %s keeps losing what the run stores in it: %w", e.Cache.Dir(), err)
+}
+
+type run struct {
+	*Engine
+	*Result
+	thorough  bool
+	explainer *explainer
+	slots     chan struct{}
+	stopping  atomic.Bool
+}
+
+// pass settles every task once, each as soon as those that it reads from are settled.
+func (r *run) pass(ctx context.Context) error {
+	var (
+		mu        sync.Mutex
+		waiting   = make(map[*Task]int, len(r.Outcomes))
+		readers   = make(map[*Task][]*Task, len(r.Outcomes))
+		unsettled = len(r.Outcomes)
+		ready     = make(chan *Task, len(r.Outcomes))
+		errs      []error
+	)
+	for _, o := range r.Outcomes {
+		upstream := o.Task.Upstream()
+		for _, writer := range upstream {
+			readers[writer] = append(readers[writer], o.Task)
+		}
+		if waiting[o.Task] = len(upstream); len(upstream) == 0 {
+			ready <- o.Task
+		}
+	}
+	work := func() {
+		for t := range ready {
+			err := r.settle(ctx, r.byTask[t])
+			mu.Lock()
+			if err != nil {
+				errs = append(errs, err)
+			}
+			for _, reader := range readers[t] {
+				if waiting[reader]--; waiting[reader] == 0 {
+					ready <- reader
+				}
+			}
+			if unsettled--; unsettled == 0 {
+				close(ready)
+			}
+			mu.Unlock()
+		}
+	}
+	workers := cap(r.slots)
+	if r.Remote != nil {
+		workers += transfers
+	}
+	var group sync.WaitGroup
+	for range min(workers, len(r.Outcomes)) {
+		group.Go(work)
+	}
+	group.Wait()
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return gravest(errs)
+}
+
+// gravest is the first error that is not a miss, or else the first miss.
+func gravest(errs []error) error {
+	if len(errs) == 0 {
+		return nil
+	}
+	return errs[max(0, slices.IndexFunc(errs, func(err error) bool {
+		_, lost := errors.AsType[*cache.Miss](err)
+		return !lost
+	}))]
+}
+
+// settle finds a task's result in the cache, or computes it.
+func (r *run) settle(ctx context.Context, o *Outcome) error {
+	if r.stopping.Load() || ctx.Err() != nil {
+		return nil
+	}
+	o.retry = slices.ContainsFunc(o.Task.Upstream(), func(t *Task) bool { return r.byTask[t].retry })
+	if o.retry || o.Status == Failed {
+		return nil
+	}
+	in := r.Graph.resolve(o.Task, r.byTask)
+	if o.Action = in.action; in.blocked != nil {
+		o.Status, o.Failure = Skipped, in.blocked.Failure
+		return nil
+	}
+	key := in.action.Key()
+	if o.Status.done() && o.Key == key && r.Cache.Holds(o.Outputs, true) == nil {
+		return nil // settled in an earlier pass
+	}
+	o.Key = key
+	if r.find(ctx, o) {
+		return nil
+	}
+	err := r.compute(ctx, o, in)
+	if _, o.retry = errors.AsType[*cache.Miss](err); err != nil && !o.retry {
+		r.stopping.Store(true)
+	}
+	return err
+}
+
+// find settles o from the cache or the remote, or else gives it its reasons to run.
+func (r *run) find(ctx context.Context, o *Outcome) bool {
+	if o.Task.job.Volatile != "" {
+		o.Reasons = []string{o.Task.job.Volatile}
+		return false
+	}
+	outputs, miss := r.lookup(o.Key, r.thorough)
+	if miss != nil && r.Remote != nil && r.Remote.Fetch(ctx, o.Key) {
+		outputs, miss = r.lookup(o.Key, r.thorough)
+		o.Fetched = miss == nil
+	}
+	switch {
+	case miss != nil:
+		o.Reasons = r.explainer.why(o, miss)
+	case r.Rerun:
+		o.Reasons = []string{rerunReason}
+	default:
+		r.Cache.Use(o.Key)
+		o.Status, o.Outputs = Cached, outputs
+		return true
+	}
+	return false
+}
+
+// lostOutput is the miss of a task whose record is there.
+type lostOutput struct{ error }
+
+func (e *Engine) lookup(key digest.Hash, thorough bool) (manifest.Outputs, error) {
+	outputs, err := e.Cache.Lookup(key)
+	if err != nil {
+		return outputs, err
+	}
+	if err := e.Cache.Holds(outputs, thorough); err != nil {
+		return outputs, lostOutput{err}
+	}
+	return outputs, nil
+}

@@ -1,0 +1,136 @@
+package pipeline
+
+import (
+	"slices"
+	"time"
+
+	"example.org/repro/pipeline/manifest"
+	"example.org/repro/pipeline/param"
+	"example.org/repro/pipeline/stage"
+)
+
+// Status is what became of a task.
+type Status string
+
+// The statuses.
+const (
+	Cached   Status = "cached"
+	Ran      Status = "ran"
+	Failed   Status = "failed"
+	Skipped  Status = "skipped" // a task that it reads from failed
+	WouldRun Status = "would run"
+)
+
+func (s Status) done() bool { return s == Cached || s == Ran }
+
+// Outcome is a task with what became of it.
+type Outcome struct {
+	manifest.Instance
+	Task   *Task
+	Status Status
+	// Reasons say why the task ran, or would.
+	Reasons []string
+	// Fetched is set if the result came from the remote, or would.
+	Fetched bool
+	// Unstable names the tables that differ from those stored under the same key: non-determinism.
+	Unstable []string
+	Elapsed  time.Duration
+
+	// retry marks a task that lost an input, or waits for one that did.
+	retry bool
+	// foreseen marks outputs that a task which would run is known to give again.
+	foreseen bool
+}
+
+// Result is the outcomes of a graph's tasks, in their order.
+type Result struct {
+	Graph    *Graph
+	Outcomes []*Outcome
+
+	byTask map[*Task]*Outcome
+}
+
+func newResult(g *Graph, tasks []*Task) *Result {
+	r := &Result{g, make([]*Outcome, len(tasks)), make(map[*Task]*Outcome, len(tasks))}
+	for i, t := range tasks {
+		r.Outcomes[i] = &Outcome{Instance: manifest.Instance{ID: t.ID}, Task: t}
+		r.byTask[t] = r.Outcomes[i]
+	}
+	return r
+}
+
+// Count is the number of tasks with a status.
+func (r *Result) Count(status Status) int {
+	n := 0
+	for _, o := range r.Outcomes {
+		if o.Status == status {
+			n++
+		}
+	}
+	return n
+}
+
+// Manifest describes a run of the whole graph. Its tables have their parts but are not yet merged, so they lack their
+// hashes and sizes; and it has no files.
+func (r *Result) Manifest() (*manifest.Manifest, error) {
+	m := &manifest.Manifest{Request: r.Graph.Request}
+	for _, o := range r.Outcomes {
+		m.Instances = append(m.Instances, o.Instance)
+	}
+	for _, node := range r.Graph.Model.Nodes {
+		axes := r.Graph.axes(node)
+		for _, name := range node.Writes {
+			if parts := r.parts(node, name, axes); len(parts) > 0 {
+				m.Tables = append(m.Tables, manifest.Table{Object: manifest.Object{Name: name}, Axes: axes, Parts: parts})
+			}
+		}
+	}
+	return m, m.Identify()
+}
+
+// axes lists the labels that matter to a node at any point.
+func (g *Graph) axes(node *Node) []manifest.Axis {
+	if node.Gathers || len(g.Request.Points) == 0 {
+		return nil
+	}
+	var axes []manifest.Axis
+	depends, decls := g.Model.dependsOn(node, Network{}), g.Model.Params()
+	for _, label := range g.Points[0].Labels {
+		if !node.AllAxes && !slices.ContainsFunc(g.Points, func(p Point) bool { return affects(p.Point, label, depends) }) {
+			continue
+		}
+		axis := manifest.Axis{Name: label.Name, Kind: param.String}
+		i := slices.IndexFunc(decls, func(d param.Decl) bool { return string(d.Key) == label.Name })
+		auto := slices.ContainsFunc(g.Points, func(p Point) bool { return p.Params[param.Key(label.Name)] == param.Auto })
+		if i >= 0 && !decls[i].List && !auto {
+			axis.Kind = decls[i].Kind
+		}
+		axes = append(axes, axis)
+	}
+	return axes
+}
+
+// parts lists a table's parts, once for each place on its axes.
+func (r *Result) parts(node *Node, table string, axes []manifest.Axis) []manifest.Part {
+	var parts []manifest.Part
+	seen := map[string]bool{}
+	for _, point := range r.Graph.Points {
+		labels := slices.DeleteFunc(slices.Clone(point.Labels), func(label stage.Label) bool {
+			return !slices.ContainsFunc(axes, func(a manifest.Axis) bool { return a.Name == label.Name })
+		})
+		if seen[Name(labels)] {
+			continue
+		}
+		seen[Name(labels)] = true
+		var at []string
+		for _, label := range labels {
+			at = append(at, label.Value)
+		}
+		for _, t := range point.Tasks[node] {
+			if object, written := r.byTask[t].Table(table); written {
+				parts = append(parts, manifest.Part{Hash: object.Hash, At: at})
+			}
+		}
+	}
+	return parts
+}

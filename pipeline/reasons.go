@@ -1,0 +1,155 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"example.org/repro/pipeline/manifest"
+	"example.org/repro/pipeline/param"
+)
+
+const rerunReason = "rerun on request, to compare with the stored result"
+
+// Status says what Run would do, and why. It runs nothing and writes nothing.
+func (e *Engine) Status(ctx context.Context, g *Graph, tasks []*Task) *Result {
+	r, explainer := newResult(g, tasks), newExplainer(e.Earlier)
+	// A node's tasks do not read from each other, so they can ask a remote at the same time.
+	var group errgroup.Group
+	group.SetLimit(transfers)
+	for i, o := range r.Outcomes {
+		if i > 0 && o.Task.Node != tasks[i-1].Node {
+			_ = group.Wait()
+		}
+		if e.Remote == nil {
+			e.foresee(ctx, r, o, explainer)
+			continue
+		}
+		group.Go(func() error { e.foresee(ctx, r, o, explainer); return nil })
+	}
+	_ = group.Wait()
+	return r
+}
+
+func (e *Engine) foresee(ctx context.Context, r *Result, o *Outcome, explainer *explainer) {
+	in := r.Graph.resolve(o.Task, r.byTask)
+	o.Action, o.Status = in.action, WouldRun
+	if in.blocked != nil {
+		o.Reasons = explainer.whyAfter(o, in.blocked)
+		return
+	}
+	if o.Key = in.action.Key(); o.Task.job.Volatile != "" {
+		o.Reasons = []string{o.Task.job.Volatile}
+		return
+	}
+	outputs, miss := e.lookup(o.Key, e.Thorough)
+	if miss != nil && e.Remote != nil {
+		if there, found := e.Remote.Peek(ctx, o.Key); found {
+			outputs, miss, o.Fetched = there, nil, true
+		}
+	}
+	_, rebuilds := errors.AsType[lostOutput](miss)
+	if miss == nil || rebuilds {
+		o.Outputs, o.foreseen = outputs, true
+	}
+	switch {
+	case miss != nil:
+		o.Reasons = explainer.why(o, miss)
+	case e.Rerun:
+		o.Reasons = []string{rerunReason}
+	default:
+		o.Status = Cached
+	}
+}
+
+// place is where a task stands in any run, whatever a sweep varies.
+type place struct {
+	stage         string
+	seed, network param.Value
+}
+
+func placeOf(a *manifest.Action) place {
+	return place{a.Stage, a.Params[seedKey], a.Params[networkKey]}
+}
+
+// explainer tells a task's reasons to run against its counterpart in an earlier run.
+type explainer struct {
+	index func() *counterparts
+}
+
+type counterparts struct {
+	byID    map[string]*manifest.Instance
+	byPlace map[place]*manifest.Instance
+}
+
+func newExplainer(earlier func() *manifest.Manifest) *explainer {
+	return &explainer{sync.OnceValue(func() *counterparts {
+		m := earlier()
+		if m == nil {
+			return nil
+		}
+		c := &counterparts{map[string]*manifest.Instance{}, map[place]*manifest.Instance{}}
+		for i := range slices.Backward(m.Instances) {
+			instance := &m.Instances[i]
+			c.byID[instance.ID], c.byPlace[placeOf(&instance.Action)] = instance, instance
+		}
+		return c
+	})}
+}
+
+// counterpart is nil, with the reason, if the earlier run has none.
+func (x *explainer) counterpart(o *Outcome) (*manifest.Instance, string) {
+	c := x.index()
+	switch {
+	case c == nil:
+		return nil, "first run"
+	case c.byID[o.ID] != nil:
+		return c.byID[o.ID], ""
+	}
+	return c.byPlace[placeOf(&o.Action)], "not in the last run"
+}
+
+// why explains the miss of a task whose inputs are known.
+func (x *explainer) why(o *Outcome, miss error) []string {
+	if _, rebuilds := errors.AsType[lostOutput](miss); rebuilds || !errors.Is(miss, fs.ErrNotExist) {
+		return []string{"rebuilt because " + miss.Error()}
+	}
+	earlier, reason := x.counterpart(o)
+	switch {
+	case earlier == nil:
+		return []string{reason}
+	case earlier.Failure != "" && (earlier.Key == o.Key || earlier.Key.IsZero()):
+		return []string{"it failed in the last run"}
+	case earlier.Key == o.Key:
+		return []string{"rebuilt because " + miss.Error()}
+	}
+	return describe(o.Action.Changes(&earlier.Action))
+}
+
+// whyAfter explains a task that waits for another's result.
+func (x *explainer) whyAfter(o, awaited *Outcome) []string {
+	earlier, reason := x.counterpart(o)
+	if earlier == nil {
+		return []string{reason}
+	}
+	own := slices.DeleteFunc(o.Action.Changes(&earlier.Action), func(c manifest.Change) bool { return c.Cause == manifest.ByInput })
+	for _, input := range o.Task.Inputs {
+		if slices.ContainsFunc(input.From, func(s Source) bool { return s.Task == awaited.Task }) {
+			return append(describe(own), fmt.Sprintf("input table %s may change, as %s runs", input.Table, awaited.ID))
+		}
+	}
+	return describe(own)
+}
+
+func describe(changes []manifest.Change) []string {
+	reasons := make([]string, len(changes))
+	for i, change := range changes {
+		reasons[i] = change.String()
+	}
+	return reasons
+}

@@ -1,0 +1,69 @@
+package pipeline
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"github.com/dustin/go-humanize"
+
+	"example.org/repro/pipeline/digest"
+)
+
+// MaxFileSize is the limit for a user's file.
+const MaxFileSize = 256 << 20
+
+// Snapshot reads each user's file once, so that a run hashes and uses the same bytes even if the file is saved meanwhile.
+type Snapshot struct {
+	// Source gives a file's bytes by its slash-separated path. If nil, it is ReadFile.
+	Source func(path string) ([]byte, error)
+
+	mu     sync.Mutex
+	data   map[string][]byte
+	hashes digest.Index
+}
+
+// Read gives a file's bytes, which the caller must not change.
+func (s *Snapshot) Read(path string) ([]byte, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if data, known := s.data[path]; known {
+		return data, nil
+	}
+	source := s.Source
+	if source == nil {
+		source = ReadFile
+	}
+	data, err := source(path)
+	if err != nil {
+		return nil, err
+	}
+	if s.data == nil {
+		s.data, s.hashes = map[string][]byte{}, digest.Index{}
+	}
+	s.data[path], s.hashes[path] = data, digest.Of(data)
+	return data, nil
+}
+
+// Hashes has the files read so far, by path. It is for the planner's goroutine, and for afterwards.
+func (s *Snapshot) Hashes() digest.Index { return s.hashes }
+
+// ReadFile reads a user's file of at most MaxFileSize.
+func ReadFile(path string) ([]byte, error) {
+	file, err := os.Open(filepath.FromSlash(path))
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	tooLarge := fmt.Errorf("%s is larger than the limit of %s", path, humanize.IBytes(MaxFileSize))
+	if info, err := file.Stat(); err == nil && info.Size() > MaxFileSize {
+		return nil, tooLarge
+	}
+	data, err := io.ReadAll(io.LimitReader(file, MaxFileSize+1)) // a pipe has no size
+	if len(data) > MaxFileSize {
+		return nil, tooLarge
+	}
+	return data, err
+}
