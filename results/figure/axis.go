@@ -1,0 +1,181 @@
+package figure
+
+import (
+	"math"
+	"slices"
+	"strconv"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+)
+
+// Axis is a scale of numbers that covers the marks, or a row of names.
+type Axis struct {
+	Label string
+	// Names makes the axis categorical: the names lie at 0, 1, 2 and so on.
+	Names []string
+	// Include lists values that the scale shows even if no mark reaches them.
+	Include []float64
+	// Tight ends a vertical scale at the marks, rather than at the next tick. Horizontal scales always do.
+	Tight bool
+	// Log asks for a logarithmic scale, which is granted if all values are positive.
+	Log bool
+	// Down puts the first name at the top.
+	Down bool
+
+	bare bool // ticks without labels
+}
+
+// extent is the range of a set of finite numbers.
+type extent struct {
+	low, high float64
+	any       bool
+}
+
+// finite leaves room to subtract and to round up without overflow.
+func finite(v float64) bool { return math.Abs(v) < 1e300 }
+
+func (e *extent) add(values ...float64) {
+	for _, v := range values {
+		switch {
+		case !finite(v):
+		case e.any:
+			e.low, e.high = min(e.low, v), max(e.high, v)
+		default:
+			*e = extent{v, v, true}
+		}
+	}
+}
+
+// opened gives an extent of one value some width.
+func (e extent) opened() extent {
+	if size := max(math.Abs(e.low), math.Abs(e.high)); size < 1e-100 {
+		return extent{0, 1, true}
+	} else if e.high-e.low < 1e-9*size {
+		return extent{e.low - size/10, e.high + size/10, true}
+	}
+	return e
+}
+
+// step is the smallest of 1, 2 or 5 times a power of ten that cuts the extent into at most about n intervals.
+func (e extent) step(n int) float64 {
+	rough := (e.high - e.low) / float64(n)
+	power := math.Pow(10, math.Floor(math.Log10(rough)))
+	for _, factor := range []float64{1, 2, 5} {
+		if factor*power >= rough*0.999 {
+			return factor * power
+		}
+	}
+	return 10 * power
+}
+
+func tickAt(value float64) plot.Tick {
+	return plot.Tick{Value: value, Label: strconv.FormatFloat(value+0, 'g', 6, 64)}
+}
+
+func (e extent) ticks(step float64) []plot.Tick {
+	var ticks []plot.Tick
+	for i := math.Ceil(e.low/step - 1e-6); i <= e.high/step+1e-6; i++ {
+		tick := tickAt(i * step)
+		if i == 0 {
+			tick = tickAt(0)
+		}
+		tick.Value = min(max(tick.Value, e.low), e.high)
+		ticks = append(ticks, tick)
+	}
+	return ticks
+}
+
+// logTicks marks powers of ten, and 2 and 5 times them if there is room.
+func (e extent) logTicks(n int) []plot.Tick {
+	first, last := math.Floor(math.Log10(e.low)), math.Ceil(math.Log10(e.high))
+	decades := math.Log10(e.high) - math.Log10(e.low)
+	factors := []float64{1}
+	if 3*decades <= float64(n) {
+		factors = []float64{1, 2, 5}
+	}
+	var ticks []plot.Tick
+	for power := first; power <= last; power += math.Ceil(decades / float64(n)) {
+		for _, factor := range factors {
+			if v := factor * math.Pow(10, power); v >= e.low*0.9999 && v <= e.high*1.0001 {
+				ticks = append(ticks, plot.Tick{Value: min(max(v, e.low), e.high), Label: tickAt(v).Label})
+			}
+		}
+	}
+	return ticks
+}
+
+// scale sets the range and style of an axis, and returns about n ticks or all the names.
+func (a Axis) scale(axis *plot.Axis, e extent, n int) []plot.Tick {
+	axis.Padding, axis.Tick.Length, axis.Label.Padding = 0, 2.5, 3
+	axis.Color, axis.Tick.Color = Ink, Ink
+	axis.Label.TextStyle = lettering(8, regular, text.XCenter, text.YBottom)
+	axis.Tick.Label = lettering(7, regular, axis.Tick.Label.XAlign, axis.Tick.Label.YAlign)
+	axis.Label.Text = a.Label
+	if a.Down {
+		axis.Scale = plot.InvertedScale{Normalizer: axis.Scale}
+	}
+	if len(a.Names) > 0 {
+		axis.Min, axis.Max = -0.5, float64(len(a.Names))-0.5
+		ticks := make([]plot.Tick, len(a.Names))
+		for i, name := range a.Names {
+			ticks[i] = plot.Tick{Value: float64(i), Label: name}
+		}
+		return ticks
+	}
+	e.add(a.Include...)
+	e = e.opened()
+	step := e.step(n)
+	if a.Log && e.low > 0 && e.high > 10*e.low {
+		axis.Min, axis.Max, axis.Scale = e.low, e.high, plot.LogScale{}
+		return e.logTicks(n)
+	}
+	if !a.Tight {
+		e.low, e.high = min(e.low, math.Floor(e.low/step+0.02)*step), max(e.high, math.Ceil(e.high/step-0.02)*step)
+	}
+	axis.Min, axis.Max = e.low, e.high
+	return e.ticks(step)
+}
+
+// vertical sets up a y axis, and returns about how much of the tile's width it takes.
+func (a Axis) vertical(axis *plot.Axis, e extent, room vg.Length) vg.Length {
+	ticks := a.scale(axis, e, 5)
+	if !a.Down {
+		ticks = everyNth(ticks, (len(ticks)+9)/10)
+	}
+	var widest vg.Length
+	for i := range ticks {
+		if ticks[i].Label = fit(axis.Tick.Label, ticks[i].Label, room*0.4); a.bare {
+			ticks[i].Label = ""
+		}
+		widest = max(widest, axis.Tick.Label.Width(ticks[i].Label))
+	}
+	axis.Tick.Marker = plot.ConstantTicks(ticks)
+	return widest + 16
+}
+
+// horizontal sets up an x axis of about the given length. Names that would collide are slanted, and then thinned.
+func (a Axis) horizontal(axis *plot.Axis, e extent, length vg.Length) {
+	a.Tight = true
+	ticks := a.scale(axis, e, max(int(length/26), 3))
+	axis.Label.Text = fit(axis.Label.TextStyle, a.Label, length+16)
+	slot := length / vg.Length(max(len(ticks), 1))
+	collides := func(t plot.Tick) bool { return axis.Tick.Label.Width(t.Label) > slot }
+	if len(a.Names) > 0 && slices.ContainsFunc(ticks, collides) {
+		ticks = everyNth(ticks, int(math.Ceil(float64(10/slot))))
+		for i := range ticks {
+			ticks[i].Label = fit(axis.Tick.Label, ticks[i].Label, 80)
+		}
+		axis.Tick.Label.Rotation, axis.Tick.Label.XAlign, axis.Tick.Label.YAlign = math.Pi/5, text.XRight, text.YTop
+	}
+	axis.Tick.Marker = plot.ConstantTicks(ticks)
+}
+
+func everyNth(ticks []plot.Tick, n int) []plot.Tick {
+	var kept []plot.Tick
+	for i := 0; i < len(ticks); i += max(n, 1) {
+		kept = append(kept, ticks[i])
+	}
+	return kept
+}

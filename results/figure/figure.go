@@ -1,0 +1,181 @@
+// Package figure draws figures from plain descriptions, with gonum/plot. It knows no model and no table.
+//
+// Drawing never fails on data: values that are not finite leave gaps, and long labels are shortened. The same figure
+// always gives the same bytes on one machine.
+package figure
+
+import (
+	"slices"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+// Every figure spans the two columns of a journal page.
+const (
+	width       vg.Length = 504
+	margin      vg.Length = 4
+	gutter      vg.Length = 10
+	titleHeight vg.Length = 20
+	panelHeight vg.Length = 125
+)
+
+// Figure is a titled grid of panels with one legend, or a diagram.
+type Figure struct {
+	// Name is the file name, without its extension.
+	Name  string
+	Title string
+	// Caption is for the page; it is not drawn.
+	Caption string
+
+	Panels []Panel
+	// Columns is the number of panels in a row; zero puts all in one.
+	Columns int
+	// PanelHeight is in points; zero gives a usual height.
+	PanelHeight float64
+	// SharedY gives all panels one vertical scale, labelled at the left.
+	SharedY bool
+
+	Diagram *Diagram
+}
+
+// Panel is a pair of axes and what is drawn on them, first mark lowest.
+type Panel struct {
+	Title string
+	X, Y  Axis
+	Marks []Mark
+}
+
+// Mark is something drawn in a panel: a Line, Bars, Spots, Span, Rule, Map or Heat.
+type Mark interface {
+	// cover widens the extents to hold the mark.
+	cover(x, y *extent)
+	// keys are the mark's entries in the legend.
+	keys() []key
+	paint(a area)
+}
+
+// area is the part of a canvas inside a panel's axes.
+type area struct {
+	draw.Canvas
+	x, y func(float64) vg.Length
+}
+
+func (a area) at(x, y float64) vg.Point { return vg.Point{X: tenth(a.x(x)), Y: tenth(a.y(y))} }
+
+// painter adapts marks to plot.Plotter.
+type painter []Mark
+
+func (marks painter) Plot(c draw.Canvas, p *plot.Plot) {
+	a := area{Canvas: c}
+	a.x, a.y = p.Transforms(&c)
+	for _, mark := range marks {
+		mark.paint(a)
+	}
+}
+
+func (f Figure) grid() (rows, columns int) {
+	columns = f.Columns
+	if columns == 0 || columns > len(f.Panels) {
+		columns = max(len(f.Panels), 1)
+	}
+	return (len(f.Panels) + columns - 1) / columns, columns
+}
+
+// layout returns the figure's height, and the function that draws it.
+func (f Figure) layout() (vg.Length, func(draw.Canvas)) {
+	legend := f.legend()
+	rows, _ := f.grid()
+	body, paintBody := vg.Length(rows)*panelHeight, f.paintPanels
+	switch {
+	case f.Diagram != nil:
+		body, paintBody = f.Diagram.height(), f.Diagram.paint
+	case f.PanelHeight > 0:
+		body = vg.Length(float64(rows) * f.PanelHeight)
+	}
+	height := 2*margin + titleHeight + legend.height() + body
+	return height, func(c draw.Canvas) {
+		fill(c, white, c.Rectangle.Path())
+		c = draw.Crop(c, margin, -margin, margin, -margin)
+		title := lettering(10, bold, text.XLeft, text.YTop)
+		c.FillText(title, vg.Point{X: c.Min.X, Y: c.Max.Y}, fit(title, f.Title, c.Size().X))
+		c.Max.Y -= titleHeight
+		legend.paint(c)
+		c.Max.Y -= legend.height()
+		paintBody(c)
+	}
+}
+
+func (f Figure) paintPanels(c draw.Canvas) {
+	if len(f.Panels) == 0 {
+		return
+	}
+	rows, columns := f.grid()
+	tiles := draw.Tiles{Rows: rows, Cols: columns, PadX: gutter, PadY: gutter}
+	if slices.ContainsFunc(f.Panels, func(p Panel) bool { return p.heat() != nil }) {
+		tiles.PadX, tiles.PadRight = gutter+scaleWidth, scaleWidth
+	}
+	plots := make([][]*plot.Plot, rows)
+	for row := range plots {
+		plots[row] = make([]*plot.Plot, columns)
+	}
+	xs, ys := f.extents()
+	room := (c.Size().X-tiles.PadRight+tiles.PadX)/vg.Length(columns) - tiles.PadX
+	for i, panel := range f.Panels {
+		if f.SharedY && i%columns > 0 {
+			panel.Y.Label, panel.Y.bare = "", true
+		}
+		if below := i + columns; below < len(f.Panels) && f.Panels[below].X.Label == panel.X.Label {
+			panel.X.Label = ""
+		}
+		plots[i/columns][i%columns] = panel.plot(xs[i], ys[i], room)
+	}
+	canvases := plot.Align(plots, tiles, c)
+	for i, panel := range f.Panels {
+		p, tile := plots[i/columns][i%columns], canvases[i/columns][i%columns]
+		p.Draw(tile)
+		if heat := panel.heat(); heat != nil {
+			heat.paintScale(p.DataCanvas(tile), tile.Max.X)
+		}
+	}
+}
+
+func (f Figure) extents() (xs, ys []extent) {
+	xs, ys = make([]extent, len(f.Panels)), make([]extent, len(f.Panels))
+	var all extent
+	for i, panel := range f.Panels {
+		for _, mark := range panel.Marks {
+			mark.cover(&xs[i], &ys[i])
+		}
+		if ys[i].any {
+			all.add(ys[i].low, ys[i].high)
+		}
+	}
+	if f.SharedY {
+		ys = slices.Repeat([]extent{all}, len(ys))
+	}
+	return xs, ys
+}
+
+// plot sets up the axes for a tile of the given width.
+func (panel Panel) plot(x, y extent, room vg.Length) *plot.Plot {
+	p := plot.New()
+	p.BackgroundColor = nil
+	p.Title.TextStyle = lettering(8, bold, text.XCenter, text.YTop)
+	p.Title.Text, p.Title.Padding = fit(p.Title.TextStyle, panel.Title, room), 3
+	taken := panel.Y.vertical(&p.Y, y, room)
+	panel.X.horizontal(&p.X, x, room-taken)
+	p.Add(painter(panel.Marks))
+	return p
+}
+
+func (panel Panel) heat() *Heat {
+	for _, mark := range panel.Marks {
+		if heat, is := mark.(Heat); is {
+			return &heat
+		}
+	}
+	return nil
+}

@@ -1,0 +1,225 @@
+package figure
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+// Values are numbers, with the bounds of an interval round each if Low and High are set.
+type Values struct {
+	Y, Low, High []float64
+}
+
+// Add appends a value and its interval. Bounds that are NaN draw nothing.
+func (v *Values) Add(y, low, high float64) {
+	v.Y, v.Low, v.High = append(v.Y, y), append(v.Low, low), append(v.High, high)
+}
+
+func (v Values) bounded(i int) bool {
+	return i < len(v.Low) && finite(v.Low[i]) && finite(v.High[i]) && v.Low[i] < v.High[i]
+}
+
+func (v Values) coverY(y *extent) {
+	y.add(v.Y...)
+	y.add(v.Low...)
+	y.add(v.High...)
+}
+
+// whisker draws the interval of value i at a horizontal position.
+func (v Values) whisker(a area, colour Colour, x vg.Length, i int) {
+	if v.bounded(i) {
+		x = tenth(x)
+		stroke(a, colour, 0.7, Solid, polyline(vg.Point{X: x, Y: tenth(a.y(v.Low[i]))}, vg.Point{X: x, Y: tenth(a.y(v.High[i]))}))
+	}
+}
+
+// Line is a curve over rising X, with its intervals as a band.
+type Line struct {
+	Label string
+	Style
+	X []float64
+	Values
+	// Dots marks each value, and shows intervals as whiskers.
+	Dots bool
+}
+
+func (l Line) cover(x, y *extent) {
+	x.add(l.X...)
+	l.coverY(y)
+}
+
+func (l Line) keys() []key { return []key{{label: l.Label, style: l.Style, line: true}} }
+
+func (l Line) paint(a area) {
+	if !l.Dots {
+		l.paintBand(a)
+	}
+	var path vg.Path
+	for _, run := range runs(len(l.X), func(i int) bool { return finite(l.X[i]) && finite(l.Y[i]) }) {
+		path = append(path, polyline(a.curve(l.X[run.from:run.to], l.Y[run.from:run.to])...)...)
+		for i := run.from; i < run.to && (l.Dots || run.to-run.from == 1); i++ {
+			l.whisker(a, l.Colour, a.x(l.X[i]), i)
+			fill(a, l.Colour, disc(a.at(l.X[i], l.Y[i]), l.width()+0.7))
+		}
+	}
+	stroke(a, l.Colour, l.width(), l.Dash, path)
+}
+
+func (l Line) paintBand(a area) {
+	translucent := l.Colour
+	translucent.A = 0x38
+	for _, run := range runs(len(l.X), func(i int) bool { return finite(l.X[i]) && l.bounded(i) }) {
+		x := l.X[run.from:run.to]
+		lower := a.curve(x, l.Low[run.from:run.to])
+		slices.Reverse(lower)
+		fill(a, translucent, polygon(append(a.curve(x, l.High[run.from:run.to]), lower...)...))
+	}
+}
+
+func (s Style) width() vg.Length {
+	if s.Wide {
+		return 3.2
+	}
+	return 1.1
+}
+
+type run struct{ from, to int }
+
+// runs finds the stretches of 0..n that are good.
+func runs(n int, good func(int) bool) []run {
+	var found []run
+	for i := range n {
+		switch last := len(found) - 1; {
+		case !good(i):
+		case last >= 0 && found[last].to == i:
+			found[last].to++
+		default:
+			found = append(found, run{i, i + 1})
+		}
+	}
+	return found
+}
+
+// curve places points, less those that a straight stroke passes within a tenth of a point.
+func (a area) curve(xs, ys []float64) []vg.Point {
+	const tolerance = 0.1
+	anchor := a.at(xs[0], ys[0])
+	points := []vg.Point{anchor}
+	// The slopes from the anchor that pass near every point since.
+	lowest, highest := math.Inf(-1), math.Inf(1)
+	for i := 1; i < len(xs); i++ {
+		x, y := a.x(xs[i]), a.y(ys[i])
+		if slope := float64((y - anchor.Y) / (x - anchor.X)); i > 1 && !(slope >= lowest && slope <= highest) {
+			anchor = vg.Point{X: a.x(xs[i-1]), Y: a.y(ys[i-1])}
+			points = append(points, a.at(xs[i-1], ys[i-1]))
+			lowest, highest = math.Inf(-1), math.Inf(1)
+		}
+		lowest = max(lowest, float64((y-tolerance-anchor.Y)/(x-anchor.X)))
+		highest = min(highest, float64((y+tolerance-anchor.Y)/(x-anchor.X)))
+	}
+	return append(points, a.at(xs[len(xs)-1], ys[len(ys)-1]))
+}
+
+// Bars are groups of bars from zero, one group at each name of the horizontal axis.
+type Bars []BarSeries
+
+// BarSeries is one bar in every group.
+type BarSeries struct {
+	Label  string
+	Colour Colour
+	Values
+}
+
+func (b Bars) cover(_, y *extent) {
+	y.add(0)
+	for _, series := range b {
+		series.coverY(y)
+	}
+}
+
+func (b Bars) keys() []key {
+	keys := make([]key, len(b))
+	for i, series := range b {
+		keys[i] = key{label: series.Label, style: Style{Colour: series.Colour}}
+	}
+	return keys
+}
+
+func (b Bars) paint(a area) {
+	thickness := min(0.8*(a.x(1)-a.x(0))/vg.Length(len(b)), 24)
+	for s, series := range b {
+		centre := func(i int) vg.Length { return a.x(float64(i)) + thickness*(vg.Length(s)-vg.Length(len(b)-1)/2) }
+		var path vg.Path
+		for i, y := range series.Y {
+			if finite(y) {
+				path = append(path, box(centre(i)-thickness/2, a.y(0), centre(i)+thickness/2, a.y(y))...)
+			}
+		}
+		fill(a, series.Colour, path)
+		for i := range series.Y {
+			series.whisker(a, Ink, centre(i), i)
+		}
+	}
+	Rule{}.paint(a)
+}
+
+// Span shades a stretch of the horizontal axis.
+type Span struct {
+	Label    string
+	Colour   Colour
+	From, To float64
+}
+
+func (s Span) cover(_, _ *extent) {}
+func (s Span) keys() []key        { return []key{{label: s.Label, style: Style{Colour: s.Colour}}} }
+
+func (s Span) paint(a area) {
+	if left, right := max(a.x(s.From), a.Min.X), min(a.x(s.To), a.Max.X); left < right {
+		fill(a, s.Colour, box(left, a.Min.Y, right, a.Max.Y))
+	}
+}
+
+// Rule is a thin level line.
+type Rule struct{ Y float64 }
+
+func (r Rule) cover(_, y *extent) { y.add(r.Y) }
+func (r Rule) keys() []key        { return nil }
+
+func (r Rule) paint(a area) {
+	y := tenth(a.y(r.Y))
+	stroke(a, Grey, 0.5, Solid, polyline(vg.Point{X: a.Min.X, Y: y}, vg.Point{X: a.Max.X, Y: y}))
+}
+
+// Spots are separate points, ringed so that they show on any background.
+type Spots struct {
+	Label  string
+	Colour Colour
+	X, Y   []float64
+}
+
+func (s Spots) cover(x, y *extent) {
+	x.add(s.X...)
+	y.add(s.Y...)
+}
+
+func (s Spots) keys() []key {
+	return []key{{label: s.Label, style: Style{Colour: s.Colour}, spot: true}}
+}
+
+func (s Spots) paint(a area) {
+	var path vg.Path
+	for i, x := range s.X {
+		if finite(x) && finite(s.Y[i]) {
+			path = append(path, disc(a.at(x, s.Y[i]), 2)...)
+		}
+	}
+	paintSpots(a.Canvas, s.Colour, path)
+}
+
+func paintSpots(c draw.Canvas, colour Colour, discs vg.Path) {
+	stroke(c, white, 1, Solid, discs)
+	fill(c, colour, discs)
+}

@@ -1,0 +1,102 @@
+package findings
+
+import (
+	"math"
+	"slices"
+	"strconv"
+
+	"example.org/repro/results/claimrows"
+)
+
+// Grid is quantities that were measured on the same groups.
+type Grid struct {
+	// Groups heads the columns. It is one empty name for quantities of the whole.
+	Groups []string
+	Rows   []Row
+}
+
+// Row is a quantity, with a cell for each group.
+type Row struct {
+	Quantity string
+	Cells    []Cell
+}
+
+// Cell has the model's number and the control's; either may be empty.
+type Cell struct {
+	Model, Control string
+}
+
+// Grouped reports whether the columns have names.
+func (g Grid) Grouped() bool { return !slices.Equal(g.Groups, []string{""}) }
+
+// Grids lays out the evidence, in its own order.
+func (c Claim) Grids() []Grid {
+	var quantities []Grid // of one row each
+	for _, figure := range c.Evidence {
+		name := withUnit(figure.Quantity, figure.Unit)
+		i := slices.IndexFunc(quantities, func(g Grid) bool { return g.Rows[0].Quantity == name })
+		if i < 0 {
+			i, quantities = len(quantities), append(quantities, Grid{Rows: []Row{{Quantity: name}}})
+		}
+		quantities[i].put(figure)
+	}
+	var grids []Grid
+	for _, quantity := range quantities {
+		if i := slices.IndexFunc(grids, func(g Grid) bool { return slices.Equal(g.Groups, quantity.Groups) }); i >= 0 {
+			grids[i].Rows = append(grids[i].Rows, quantity.Rows...)
+		} else {
+			grids = append(grids, quantity)
+		}
+	}
+	return grids
+}
+
+func (g *Grid) put(figure claimrows.Figure) {
+	row := &g.Rows[0]
+	column := slices.Index(g.Groups, figure.Group)
+	if column < 0 {
+		column, g.Groups, row.Cells = len(g.Groups), append(g.Groups, figure.Group), append(row.Cells, Cell{})
+	}
+	if isControl(figure) {
+		row.Cells[column].Control = estimate(figure)
+	} else {
+		row.Cells[column].Model = estimate(figure)
+	}
+}
+
+func withUnit(quantity, unit string) string {
+	if unit == "" {
+		return quantity
+	}
+	return quantity + ", " + unit
+}
+
+// mean is a figure's mean to the digits that are worth reading.
+func mean(f claimrows.Figure) string { return round(f.Mean, decimals(f)) }
+
+// estimate is the mean, with half the width of its 95% interval if there are several seeds.
+func estimate(f claimrows.Figure) string {
+	if f.N < 2 {
+		return mean(f)
+	}
+	return mean(f) + " ±" + round((f.High-f.Low)/2, decimals(f))
+}
+
+func decimals(f claimrows.Figure) int {
+	switch size := math.Abs(f.Mean); {
+	case f.Unit == "%":
+		return 1
+	case size == math.Trunc(size) && f.Low == f.High:
+		return 0
+	case size >= 3:
+		return 1
+	}
+	return 3
+}
+
+func round(x float64, decimals int) string {
+	if math.Abs(x) >= 1e6 {
+		return strconv.FormatFloat(x, 'g', 3, 64)
+	}
+	return strconv.FormatFloat(x, 'f', decimals, 64)
+}

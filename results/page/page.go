@@ -1,0 +1,56 @@
+// Package page is the frame that the report and the diff page share: one file that runs no script and fetches nothing.
+package page
+
+import (
+	"bytes"
+	_ "embed"
+	"html/template"
+	"strings"
+
+	"example.org/repro/results/figure"
+)
+
+var (
+	//go:embed frame.html
+	frame string
+	//go:embed style.css
+	style string
+)
+
+// Figure is a figure that has been drawn.
+type Figure struct {
+	Name, Caption string
+	SVG           figure.SVG
+}
+
+// Draw draws figures for a page.
+func Draw(figures ...figure.Figure) []Figure {
+	drawn := make([]Figure, len(figures))
+	for i, f := range figures {
+		drawn[i] = Figure{f.Name, f.Caption, f.SVG()}
+	}
+	return drawn
+}
+
+// Table is a table of text.
+type Table struct {
+	Caption string
+	Heads   []string
+	Rows    [][]string
+}
+
+// Render executes a template. It may call "head" with a title, "figure" with a Figure and "table" with a Table, and
+// the functions join and slug.
+func Render[Data any](text string, data Data) ([]byte, error) {
+	t, err := template.New("").Funcs(template.FuncMap{
+		"style": func() template.CSS { return template.CSS(style) },
+		"join":  strings.Join,
+		"slug":  func(words string) string { return strings.ReplaceAll(strings.ToLower(words), " ", "-") },
+	}).Parse(frame + text)
+	if err != nil {
+		return nil, err
+	}
+	var out bytes.Buffer
+	err = t.Execute(&out, data)
+	return bytes.TrimLeft(out.Bytes(), "\n"), err
+}

@@ -1,0 +1,111 @@
+package summary
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.org/repro/results/claimrows"
+	"example.org/repro/results/findings"
+)
+
+func (s *screen) sweep(study findings.Study) {
+	claims := study.Claims()
+	if study.IsReadings() {
+		s.matrix(study, claims)
+	} else {
+		s.headlines(study, claims)
+	}
+	if failed := study.Failed(); len(failed) > 0 {
+		s.paragraph("", fmt.Sprintf("%d of %d points failed:", len(failed), len(study)), bad)
+		for _, point := range failed {
+			s.paragraph("  ", point.Name()+": "+point.Failure, plain)
+		}
+	}
+}
+
+// pointRows has a row for each point under the given heads, with its labels and a cell for each claim.
+func pointRows(study findings.Study, claims []findings.Claim, heads []string, show func(findings.Claim) string) [][]cell {
+	rows := [][]cell{heading(append(study.Keys(), heads...))}
+	for _, point := range study {
+		var row []cell
+		for _, label := range point.Labels {
+			row = append(row, cell{text: label.Value})
+		}
+		for _, column := range claims {
+			if claim := point.Claim(column.ID()); claim != nil {
+				row = append(row, cell{text: show(*claim), tone: toneOf(claim.Verdict)})
+			} else {
+				row = append(row, cell{text: "-", tone: faint})
+			}
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+// matrix has the verdicts of all claims side by side, numbered so that they fit.
+func (s *screen) matrix(study findings.Study, claims []findings.Claim) {
+	var heads []string
+	var key [][]cell
+	for i, claim := range claims {
+		heads = append(heads, fmt.Sprint(i+1))
+		if i%3 == 0 {
+			key = append(key, nil)
+		}
+		key[i/3] = append(key[i/3], cell{text: heads[i] + " " + claim.ID(), tone: faint})
+	}
+	s.table("", pointRows(study, claims, heads, findings.Claim.Sign), 1)
+	s.WriteByte('\n')
+	s.table("  ", key, 0)
+	s.signKey(study)
+}
+
+// headlines has a table for each model, with each claim's verdict and headline number.
+func (s *screen) headlines(study findings.Study, claims []findings.Claim) {
+	var key [][]cell
+	for len(claims) > 0 {
+		n := slices.IndexFunc(claims, func(c findings.Claim) bool { return c.Model() != claims[0].Model() })
+		if n < 0 {
+			n = len(claims)
+		}
+		var heads []string
+		for _, claim := range claims[:n] {
+			heads = append(heads, claim.Topic())
+			if name := claim.HeadlineName(); name != "" {
+				key = append(key, []cell{{text: claim.ID(), tone: faint}, {text: name, tone: faint}})
+			}
+		}
+		s.paragraph("", claims[0].Model(), strong)
+		s.table("  ", pointRows(study, claims[:n], heads, signAndHeadline), len(study.Keys()))
+		s.WriteByte('\n')
+		claims = claims[n:]
+	}
+	if len(key) > 0 {
+		s.paragraph("", "The number beside each verdict:", faint)
+		s.table("  ", key, 1)
+	}
+	s.signKey(study)
+}
+
+func signAndHeadline(claim findings.Claim) string {
+	return strings.TrimSpace(claim.Sign() + " " + claim.HeadlineMean())
+}
+
+// signKey explains the short forms that occur.
+func (s *screen) signKey(study findings.Study) {
+	var key []string
+	occurs := func(test func(findings.Claim) bool) bool {
+		return slices.ContainsFunc(study, func(p findings.Point) bool { return slices.ContainsFunc(p.Claims, test) })
+	}
+	if occurs(func(c findings.Claim) bool { return c.Of > 1 }) {
+		key = append(key, "k/n: held for k of n seeds.")
+	}
+	if occurs(func(c findings.Claim) bool { return c.Verdict == claimrows.NotJudged }) {
+		key = append(key, "n/j: not judged, as the network did not learn.")
+	}
+	if occurs(func(c findings.Claim) bool { return c.Verdict == claimrows.NotApplicable }) {
+		key = append(key, "n/a: not applicable.")
+	}
+	s.paragraph("", strings.Join(key, " "), faint)
+}
