@@ -99,3 +99,8 @@ const ReportName = "report.html"
 
 // TablePath is a table's slash-separated path in an output folder, a golden set or an archive.
 func TablePath(name string) string { return "tables/" + name + ".arrow" }
+
+// TableName undoes TablePath.
+func TableName(path string) string {
+	return strings.TrimSuffix(strings.TrimPrefix(path, "tables/"), ".arrow")
+}

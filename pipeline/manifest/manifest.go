@@ -36,6 +36,8 @@ type Request struct {
 	Points []Point `json:"points,omitempty"`
 	// Inputs has the users' files that the run read, by their slash-separated paths as given. The cache keeps a copy.
 	Inputs digest.Index `json:"inputs,omitempty"`
+	// Scripts are the users' own stages.
+	Scripts []Script `json:"scripts,omitempty"`
 	// Stages limits the run to these stages and what they need. It is empty for a whole run.
 	Stages []string `json:"stages,omitempty"`
 }

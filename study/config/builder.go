@@ -1,0 +1,136 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.org/repro/pipeline/manifest"
+	"example.org/repro/pipeline/param"
+	"example.org/repro/pipeline/stage"
+	"example.org/repro/pipeline/suggest"
+)
+
+// Builder collects a request. It starts from the defaults, and what is added later takes precedence.
+type Builder struct {
+	decls   map[param.Key]param.Decl
+	values  param.Values
+	origins map[param.Key]string
+	seeds   []int32
+	axes    []axis
+	points  []manifest.Point // readings, or the points of a manifest
+}
+
+// NewBuilder starts with seed 1 and every parameter's default.
+func NewBuilder(decls []param.Decl) *Builder {
+	b := &Builder{decls: map[param.Key]param.Decl{}, values: param.Values{}, origins: map[param.Key]string{}, seeds: []int32{1}}
+	for _, d := range decls {
+		b.decls[d.Key], b.values[d.Key] = d, d.Default
+	}
+	return b
+}
+
+func (b *Builder) decl(name string) (param.Decl, error) {
+	key := param.Key(strings.ToLower(strings.TrimSpace(name)))
+	if d, known := b.decls[key]; known {
+		return d, nil
+	}
+	return param.Decl{}, suggest.Unknown("parameter", key, slices.Sorted(maps.Keys(b.decls)))
+}
+
+// assignment splits KEY=TEXT.
+func (b *Builder) assignment(text string) (param.Decl, string, error) {
+	name, value, found := strings.Cut(text, "=")
+	if !found {
+		return param.Decl{}, "", errors.New("expected KEY=VALUE")
+	}
+	d, err := b.decl(name)
+	return d, value, err
+}
+
+// parse checks a value from the command line.
+func parse(d param.Decl, text string) (param.Value, error) {
+	if text = strings.TrimSpace(text); len(text) > 1 && text[0] == '"' && text[len(text)-1] == '"' && !d.List {
+		text = text[1 : len(text)-1]
+	}
+	if d.Kind == param.File && text != "" {
+		text = filepath.ToSlash(filepath.Clean(text))
+	}
+	value, err := d.Parse(text)
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", d.Key, err)
+	}
+	return value, nil
+}
+
+// Set applies one --set KEY=VALUE. The key is then no longer varied.
+func (b *Builder) Set(text string) error {
+	d, typed, err := b.assignment(text)
+	if err == nil {
+		b.values[d.Key], err = parse(d, typed)
+	}
+	if err != nil {
+		return fmt.Errorf("--set %s: %w", text, err)
+	}
+	b.origins[d.Key] = "--set " + text
+	b.axes = slices.DeleteFunc(b.axes, func(a axis) bool { return a.key == d.Key })
+	return nil
+}
+
+// Repeat starts from the request of an earlier run. Parameters that it does not know keep their defaults.
+func (b *Builder) Repeat(r manifest.Request) (err error) {
+	values, err := b.recheck(r.Params)
+	if err != nil {
+		return err
+	}
+	b.values = b.values.With(values)
+	if b.seeds, err = ParseSeeds(FormatSeeds(r.Seeds)); err != nil {
+		return err
+	}
+	for _, point := range r.Points {
+		if point.Params, err = b.recheck(point.Params); err != nil {
+			return err
+		}
+		b.points = append(b.points, point)
+	}
+	return checkLabels(b.points)
+}
+
+func (b *Builder) recheck(values param.Values) (param.Values, error) {
+	checked := param.Values{}
+	for _, key := range values.Keys() {
+		d, err := b.decl(string(key))
+		if err != nil {
+			return nil, err
+		}
+		if checked[d.Key], err = parse(d, values[key].String()); err != nil {
+			return nil, err
+		}
+	}
+	return checked, nil
+}
+
+// Request is what has been collected.
+func (b *Builder) Request() (manifest.Request, error) {
+	r := manifest.Request{Seeds: b.seeds, Params: b.values, Points: b.points}
+	if len(b.axes) == 0 {
+		return r, nil
+	}
+	if len(b.points) > 0 {
+		return r, errors.New("a run has either varied keys or a list of readings or points, not both")
+	}
+	var err error
+	r.Points, err = grid(b.axes)
+	return r, err
+}
+
+// Locate adds to a stage's complaint about a parameter the place where it was set.
+func (b *Builder) Locate(err error) error {
+	if blamed, ok := errors.AsType[*stage.ParamError](err); ok && b.origins[param.Key(blamed.Key)] != "" {
+		return fmt.Errorf("%s: %w", b.origins[param.Key(blamed.Key)], err)
+	}
+	return err
+}

@@ -1,0 +1,49 @@
+package config
+
+import (
+	"slices"
+	"strings"
+
+	"example.org/repro/pipeline/manifest"
+	"example.org/repro/pipeline/param"
+)
+
+// Flags spells how a request differs from the defaults, as the words of a command line. Readings have no such form,
+// and are left out.
+func Flags(r manifest.Request, decls []param.Decl) []string {
+	var words []string
+	if !slices.Equal(r.Seeds, []int32{1}) {
+		words = append(words, "--seeds", FormatSeeds(r.Seeds))
+	}
+	var axes []axis
+	if len(r.Points) > 0 && !HasReadings(r) {
+		for _, label := range r.Points[0].Labels {
+			a, seen := axis{key: param.Key(label.Name)}, map[param.Value]bool{}
+			for _, point := range r.Points {
+				if value := point.Params[a.key]; !seen[value] {
+					seen[value], a.values = true, append(a.values, value)
+				}
+			}
+			axes = append(axes, a)
+		}
+	}
+	for _, d := range decls {
+		varied := slices.ContainsFunc(axes, func(a axis) bool { return a.key == d.Key })
+		if value, known := r.Params[d.Key]; known && value != d.Default && !varied {
+			words = append(words, "--set", string(d.Key)+"="+value.String())
+		}
+	}
+	for _, a := range axes {
+		values := make([]string, len(a.values))
+		for i, value := range a.values {
+			values[i] = value.String()
+		}
+		words = append(words, "--vary", string(a.key)+"="+strings.Join(values, ","))
+	}
+	return words
+}
+
+// HasReadings reports whether a request's points are named readings rather than a grid.
+func HasReadings(r manifest.Request) bool {
+	return len(r.Points) > 0 && len(r.Points[0].Labels) == 1 && r.Points[0].Labels[0].Name == readingKey
+}

@@ -1,0 +1,151 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.org/repro/pipeline"
+	"example.org/repro/pipeline/manifest"
+	"example.org/repro/pipeline/param"
+	"example.org/repro/pipeline/stage"
+)
+
+// MaxPoints is the limit for a sweep's grid.
+const MaxPoints = 10_000
+
+type axis struct {
+	key    param.Key
+	values []param.Value
+}
+
+// Vary applies one --vary KEY=V1,V2 or KEY=FROM:TO:N. Values of a list parameter stand in brackets: [2,4],[5,10].
+func (b *Builder) Vary(text string) error {
+	d, typed, err := b.assignment(text)
+	var values []param.Value
+	switch {
+	case err != nil:
+	case strings.HasPrefix(b.origins[d.Key], "--"):
+		err = fmt.Errorf("%s is already given by %s", d.Key, b.origins[d.Key])
+	case isSpan(d, typed):
+		values, err = span(d, typed)
+	default:
+		values, err = parseEach(d, splitOutsideBrackets(typed))
+	}
+	if err != nil {
+		return fmt.Errorf("--vary %s: %w", text, err)
+	}
+	b.origins[d.Key] = "--vary " + text
+	b.addAxis(d.Key, values)
+	return nil
+}
+
+// addAxis drops repeated values, and replaces an earlier axis of the key.
+func (b *Builder) addAxis(key param.Key, values []param.Value) {
+	seen := map[param.Value]bool{}
+	values = slices.DeleteFunc(values, func(v param.Value) bool {
+		repeated := seen[v]
+		seen[v] = true
+		return repeated
+	})
+	b.axes = append(slices.DeleteFunc(b.axes, func(a axis) bool { return a.key == key }), axis{key, values})
+}
+
+func parseEach(d param.Decl, words []string) (values []param.Value, err error) {
+	values = make([]param.Value, len(words))
+	for i, word := range words {
+		if values[i], err = parse(d, word); err != nil {
+			return nil, err
+		}
+	}
+	return values, nil
+}
+
+func splitOutsideBrackets(text string) []string {
+	depth := 0
+	words := strings.FieldsFunc(text, func(r rune) bool {
+		switch r {
+		case '[':
+			depth++
+		case ']':
+			depth--
+		}
+		return r == ',' && depth == 0
+	})
+	if len(words) == 0 {
+		return []string{""}
+	}
+	return words
+}
+
+func isSpan(d param.Decl, text string) bool {
+	return (d.Kind == param.Int || d.Kind == param.Float) && strings.Contains(text, ":")
+}
+
+// span is N evenly spaced values from FROM to TO, rounded to 12 digits so that 0.1:0.3:3 has 0.2 in it.
+func span(d param.Decl, text string) ([]param.Value, error) {
+	malformed := fmt.Errorf("%s: expected FROM:TO:N with N from 2 to %d, found %q", d.Key, MaxPoints, text)
+	words := strings.Split(strings.ReplaceAll(text, " ", ""), ":")
+	if len(words) != 3 {
+		return nil, malformed
+	}
+	from, errFrom := strconv.ParseFloat(words[0], 64)
+	to, errTo := strconv.ParseFloat(words[1], 64)
+	n, errN := strconv.Atoi(words[2])
+	if errors.Join(errFrom, errTo, errN) != nil || n < 2 || n > MaxPoints {
+		return nil, malformed
+	}
+	words = make([]string, n)
+	for i := range words {
+		x := (float64(from*float64(n-1-i)) + float64(to*float64(i))) / float64(n-1)
+		words[i] = strconv.FormatFloat(x, 'g', 12, 64)
+	}
+	return parseEach(d, words)
+}
+
+// grid lists every combination of the axes' values, the last axis changing fastest.
+func grid(axes []axis) ([]manifest.Point, error) {
+	points := []manifest.Point{{}}
+	for _, a := range axes {
+		if len(points)*len(a.values) > MaxPoints {
+			return nil, fmt.Errorf("the grid has more than the limit of %d points", MaxPoints)
+		}
+		var finer []manifest.Point
+		for _, point := range points {
+			for _, value := range a.values {
+				finer = append(finer, manifest.Point{
+					Labels: append(slices.Clone(point.Labels), stage.Label{Name: string(a.key), Value: value.String()}),
+					Params: point.Params.With(param.Values{a.key: value}),
+				})
+			}
+		}
+		points = finer
+	}
+	return points, nil
+}
+
+// checkLabels makes sure that labels tell the points apart and agree with their values, since tasks with the same
+// labels are taken to be the same.
+func checkLabels(points []manifest.Point) error {
+	seen := map[string]bool{}
+	for _, point := range points {
+		name := pipeline.Name(point.Labels)
+		if seen[name] {
+			return fmt.Errorf("%s stands twice", name)
+		}
+		seen[name] = true
+		sound := slices.EqualFunc(point.Labels, points[0].Labels, func(a, b stage.Label) bool { return a.Name == b.Name })
+		if len(point.Labels) != 1 || point.Labels[0].Name != readingKey {
+			sound = sound && len(point.Labels) == len(point.Params) && !slices.ContainsFunc(point.Labels, func(l stage.Label) bool {
+				value, varied := point.Params[param.Key(l.Name)]
+				return !varied || value.String() != l.Value
+			})
+		}
+		if !sound {
+			return fmt.Errorf("the labels of the point %s do not match its parameters", name)
+		}
+	}
+	return nil
+}
