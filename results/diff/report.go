@@ -50,13 +50,13 @@ type Claim struct {
 
 // Tally says in how many seeds or cases a claim held.
 type Tally struct {
-	Held  int64 `json:"held"`
-	Of    int64 `json:"of"`
-	Holds bool  `json:"holds"`
+	Held    int64  `json:"held"`
+	Of      int64  `json:"of"`
+	Verdict string `json:"verdict"`
 }
 
 // Flipped reports whether the verdict changed.
-func (c Claim) Flipped() bool { return c.Old != nil && c.New != nil && c.Old.Holds != c.New.Holds }
+func (c Claim) Flipped() bool { return c.Old != nil && c.New != nil && c.Old.Verdict != c.New.Verdict }
 
 // Reason says why a stage's tables differ.
 type Reason string

@@ -69,7 +69,7 @@ func TestWhatCouldBeMisreadIsRefused(t *testing.T) {
 		" \n,,\n":                             "empty",
 		"word\ncat\ncaf\xe9\n":                "line 3 is not valid UTF-8",
 		"\ufeffword\r\ncaf\xe9\n":             "line 2 is not valid UTF-8",
-		"w\x00o\x00":                          "line 1 is not valid UTF-8",
+		"PK\x03\x04\x14\x00":                  "workbook",
 		"word,word_typ\ncat,noun\n":           `unknown column "word_typ"; did you mean "word_type"?`,
 		"word,kind\ncat,noun\n":               `unknown column "kind"`,
 		"wrd,word_type\ncat,noun\n":           `did you mean "word"?`,

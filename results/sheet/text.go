@@ -21,12 +21,12 @@ func Text(data []byte) (string, error) {
 		return "", err
 	}
 	text := strings.ReplaceAll(strings.ReplaceAll(string(data), "\r\n", "\n"), "\r", "\n")
-	bad := strings.IndexByte(text, 0)
+	problem, bad := "is not plain text (is this a workbook?)", strings.IndexByte(text, 0)
 	if bad < 0 {
-		bad = strings.IndexRune(text, utf8.RuneError)
+		problem, bad = "is not valid UTF-8", strings.IndexRune(text, utf8.RuneError)
 	}
 	if bad >= 0 {
-		return "", fmt.Errorf("line %d is not valid UTF-8 text; save the file as \"CSV UTF-8\"", 1+strings.Count(text[:bad], "\n"))
+		return "", fmt.Errorf(`line %d %s; save the file as "CSV UTF-8"`, 1+strings.Count(text[:bad], "\n"), problem)
 	}
 	return text, nil
 }

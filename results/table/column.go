@@ -91,6 +91,25 @@ func (c *Column) AppendText(dst []byte, row int) []byte {
 	return strconv.AppendFloat(dst, x, 'e', -1, 8*c.width)
 }
 
+// Take returns a column of the given rows.
+func (c *Column) Take(rows []int32) *Column {
+	out := blank(c.Field, c.labels, len(rows))
+	var words [blockRows]uint64
+	for start := 0; start < len(rows); start += blockRows {
+		block := rows[start:min(start+blockRows, len(rows))]
+		c.Gather(words[:], block)
+		out.store(start, words[:len(block)])
+	}
+	if c.null != nil {
+		null := make([]bool, len(rows))
+		for i, row := range rows {
+			null[i] = c.null[row]
+		}
+		out.setNull(null)
+	}
+	return out
+}
+
 // setNull takes over null and clears the values under it, so c must own its data.
 func (c *Column) setNull(null []bool) {
 	for row, missing := range null {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"hash/maphash"
 	"io"
+	"slices"
 )
 
 // Part is one file that goes into a merged table.
@@ -74,11 +75,8 @@ func (s *survey) add(part Part, name string) error {
 	if err != nil {
 		return err
 	}
-	if s.sums == nil {
-		s.schema, s.firstName, s.labels = t.Schema(), name, make([]labelCoder, len(t.Columns))
-	}
-	if !t.Schema().SameColumns(s.schema) {
-		return fmt.Errorf("its columns (%s) differ from those of %s (%s)", t.Schema(), s.firstName, s.schema)
+	if err := s.addSchema(t, name); err != nil {
+		return err
 	}
 	if key := t.Key(); key != nil && t.Len() > 0 {
 		first := describeKey(key, 0)
@@ -94,6 +92,22 @@ func (s *survey) add(part Part, name string) error {
 	}
 	s.rows += t.Len()
 	s.sums = append(s.sums, sum)
+	return nil
+}
+
+// addSchema ignores the types of a part without rows, since an empty CSV file has none to speak of.
+func (s *survey) addSchema(t *Table, name string) error {
+	schema := t.Schema()
+	same := schema.SameColumns(s.schema)
+	if s.rows == 0 || t.Len() == 0 {
+		same = slices.Equal(schema.Names(), s.schema.Names()) && slices.Equal(schema.Key(), s.schema.Key())
+	}
+	if s.sums != nil && !same {
+		return fmt.Errorf("its columns (%s) differ from those of %s (%s)", schema, s.firstName, s.schema)
+	}
+	if s.rows == 0 {
+		s.schema, s.firstName, s.labels = schema, name, make([]labelCoder, len(t.Columns))
+	}
 	return nil
 }
 
