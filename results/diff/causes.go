@@ -1,0 +1,210 @@
+package diff
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.org/repro/pipeline/manifest"
+)
+
+// explain finds the stages behind the tables that differ.
+func (r *Report) explain(old, new *manifest.Manifest) {
+	r.Settings = settingChanges(old.Request, new.Request)
+	instances, perStage := pairInstances(old, new)
+
+	// A stage matters if a table of its differs, or leads to one that does.
+	matters := map[string]bool{}
+	for _, t := range r.Tables {
+		matters[t.Name] = t.Outcome != Equal
+	}
+	var diverged []instanceChange
+	for _, pair := range slices.Backward(instances) {
+		c := pair.change()
+		if c.Reason == Failed && r.Outcome != Equal || slices.ContainsFunc(c.Tables, func(t string) bool { return matters[t] }) {
+			diverged = append(diverged, c)
+			for _, input := range c.inputs {
+				matters[input] = true
+			}
+		}
+	}
+	slices.Reverse(diverged)
+
+	written := map[string]bool{}
+	for _, c := range diverged {
+		for _, t := range c.Tables {
+			written[t] = true
+		}
+	}
+	var causes, consequences grouping
+	for _, c := range diverged {
+		c.Of = perStage[c.Stage]
+		if c.Reason != Failed && slices.ContainsFunc(c.inputs, func(t string) bool { return written[t] }) {
+			consequences.add(c.Divergence)
+		} else {
+			causes.add(c.Divergence)
+		}
+	}
+	r.Causes, r.Consequences = causes.groups, consequences.groups
+}
+
+// instancePair is a stage instance in both runs. One of them may be nil.
+type instancePair struct{ old, new *manifest.Instance }
+
+// pairInstances keeps each instance after those that it reads from.
+func pairInstances(old, new *manifest.Manifest) (pairs []instancePair, perStage map[string]int) {
+	inOld, inNew := map[string]*manifest.Instance{}, map[string]bool{}
+	for i := range old.Instances {
+		inOld[old.Instances[i].ID] = &old.Instances[i]
+	}
+	for _, instance := range new.Instances {
+		inNew[instance.ID] = true
+	}
+	perStage = map[string]int{}
+	for i, instance := range old.Instances {
+		if !inNew[instance.ID] {
+			pairs = append(pairs, instancePair{old: &old.Instances[i]})
+			perStage[instance.Action.Stage]++
+		}
+	}
+	for i, instance := range new.Instances {
+		pairs = append(pairs, instancePair{inOld[instance.ID], &new.Instances[i]})
+		perStage[instance.Action.Stage]++
+	}
+	return pairs, perStage
+}
+
+// instanceChange is the Divergence of one instance, with the input tables that may be behind it.
+type instanceChange struct {
+	Divergence
+	inputs []string
+}
+
+func (p instancePair) change() instanceChange {
+	var c instanceChange
+	var before, after []manifest.Object
+	if p.old != nil {
+		before = p.old.Tables
+	}
+	if p.new != nil {
+		after = p.new.Tables
+	}
+	for _, t := range slices.Concat(before, after) {
+		if slices.Contains(before, t) != slices.Contains(after, t) && !slices.Contains(c.Tables, t.Name) {
+			c.Tables = append(c.Tables, t.Name)
+		}
+	}
+	instance := p.new
+	switch {
+	case p.new == nil:
+		instance, c.Reason = p.old, OnlyOld
+	case p.old == nil:
+		c.Reason = OnlyNew
+	case c.Tables != nil:
+		c.Reason, c.Changes = reasons(&p.old.Action, &p.new.Action)
+	}
+	c.Stage, c.Instances = instance.Action.Stage, []string{instance.ID}
+	if p.old == nil || p.new == nil {
+		for name := range instance.Action.Inputs {
+			c.inputs = append(c.inputs, name)
+		}
+	}
+	for _, change := range c.Changes {
+		if change.Cause == manifest.ByInput {
+			c.inputs = append(c.inputs, change.Name)
+		}
+	}
+	for _, either := range []*manifest.Instance{p.old, p.new} {
+		if either != nil && either.Failure != "" {
+			c.Reason, c.Failure, c.Changes = Failed, either.Failure, nil
+		}
+	}
+	return c
+}
+
+// reasons names code and environment only when parameters and inputs are
+// equal: a golden set keeps the code that made it until its tables change.
+func reasons(old, new *manifest.Action) (Reason, []manifest.Change) {
+	changes := new.Changes(old)
+	// A manifest may leave out what varies between machines.
+	recorded := map[manifest.Cause]bool{
+		manifest.ByCode:        (len(old.Code) == 0) == (len(new.Code) == 0),
+		manifest.ByEnvironment: (len(old.Environment) == 0) == (len(new.Environment) == 0),
+	}
+	var given, indirect []manifest.Change
+	for _, c := range changes {
+		if known, isIndirect := recorded[c.Cause]; !isIndirect {
+			given = append(given, c)
+		} else if known {
+			indirect = append(indirect, c)
+		}
+	}
+	switch {
+	case given != nil:
+		return ActionChanged, given
+	case indirect != nil:
+		return ActionChanged, indirect
+	case len(changes) > 0:
+		return Unknown, nil
+	}
+	return NonDeterministic, nil
+}
+
+// grouping merges the instances of a stage that diverged for the same reason.
+type grouping struct {
+	groups []Divergence
+	index  map[string]int
+}
+
+func (g *grouping) add(d Divergence) {
+	// A change's text leaves out the hashes, which differ from one instance to the next.
+	id := fmt.Sprintf("%q %q %q %q", d.Stage, d.Reason, d.Failure, d.Changes)
+	i, ok := g.index[id]
+	if !ok {
+		if g.index == nil {
+			g.index = map[string]int{}
+		}
+		g.index[id] = len(g.groups)
+		g.groups = append(g.groups, d)
+		return
+	}
+	group := &g.groups[i]
+	group.Instances = append(group.Instances, d.Instances...)
+	for _, t := range d.Tables {
+		if !slices.Contains(group.Tables, t) {
+			group.Tables = append(group.Tables, t)
+		}
+	}
+}
+
+func settingChanges(old, new manifest.Request) []manifest.Change {
+	var changes []manifest.Change
+	note := func(name, was, is string) {
+		if was != is {
+			changes = append(changes, manifest.Change{Cause: manifest.ByParameter, Name: name, Old: was, New: is})
+		}
+	}
+	note("seeds", seedRanges(old.Seeds), seedRanges(new.Seeds))
+	note("stages", strings.Join(old.Stages, ","), strings.Join(new.Stages, ","))
+	note("sweep points", strconv.Itoa(len(old.Points)), strconv.Itoa(len(new.Points)))
+	was := manifest.Action{Params: old.Params, Files: old.Inputs}
+	is := manifest.Action{Params: new.Params, Files: new.Inputs}
+	return append(changes, is.Changes(&was)...)
+}
+
+func seedRanges(seeds []int32) string {
+	var parts []string
+	for len(seeds) > 0 {
+		n := 1
+		for n < len(seeds) && seeds[n] == seeds[n-1]+1 {
+			n++
+		}
+		part := strconv.Itoa(int(seeds[0]))
+		if n > 1 {
+			part += "-" + strconv.Itoa(int(seeds[n-1]))
+		}
+		parts, seeds = append(parts, part), seeds[n:]
+	}
+	return strings.Join(parts, ",")
+}
