@@ -33,6 +33,18 @@ type Content struct {
 	Sections []Section
 }
 
+// Add puts figures and tables at the end of the page, under a heading that is new or the last.
+func (c *Content) Add(title string, figures []page.Figure, tables []page.Table) {
+	if len(figures)+len(tables) == 0 {
+		return
+	}
+	if len(c.Sections) == 0 || c.Sections[len(c.Sections)-1].Title != title {
+		c.Sections = append(c.Sections, Section{Title: title})
+	}
+	last := &c.Sections[len(c.Sections)-1]
+	last.Figures, last.Tables = append(last.Figures, figures...), append(last.Tables, tables...)
+}
+
 // Page writes the report, with places for Finish to fill.
 func Page(content Content) ([]byte, error) {
 	return page.Render(caveatsTemplate+reportTemplate, content)

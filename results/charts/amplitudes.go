@@ -1,0 +1,126 @@
+package charts
+
+import (
+	"slices"
+
+	"example.org/repro/results/figure"
+	"example.org/repro/results/n400rows"
+)
+
+type measured struct {
+	n400rows.Network
+	n400rows.Measure
+}
+
+// byMeasure has a panel for each measure, with the networks side by side.
+func byMeasure(groups []string, networks []n400rows.Network, axis string, values func(measured) figure.Values) []figure.Panel {
+	if len(groups) == 0 {
+		return nil
+	}
+	var panels []figure.Panel
+	for _, measure := range n400rows.Measures {
+		var bars figure.Bars
+		for _, network := range networks {
+			bars = append(bars, figure.BarSeries{Label: string(network), Colour: networkColour(network), Values: values(measured{network, measure})})
+		}
+		panels = append(panels, figure.Panel{Title: string(measure), X: figure.Axis{Names: groups}, Y: figure.Axis{Label: axis}, Marks: []figure.Mark{bars}})
+	}
+	return panels
+}
+
+func reductions(s *sheet) {
+	const first = "first item"
+	type amplitude struct {
+		network n400rows.Network
+		of      string
+	}
+	var percent means[measured]
+	var window means[amplitude]
+	var networks ordered[n400rows.Network]
+	var present ordered[n400rows.Type]
+	place := func(kind n400rows.Type) float64 { return float64(slices.Index(n400rows.Types, kind)) }
+	each(s, n400rows.Reductions, func(row n400rows.Reduction) {
+		networks.add(row.Network)
+		present.add(row.Type)
+		x := place(row.Type)
+		percent.add(measured{row.Network, row.Measure}, x, float64(row.Percent))
+		if row.Measure == n400rows.Window {
+			window.add(amplitude{row.Network, first}, x, float64(row.First))
+			window.add(amplitude{row.Network, string(n400rows.Unrelated)}, x, float64(row.Unrelated))
+			window.add(amplitude{row.Network, string(n400rows.Repeated)}, x, float64(row.Repeated))
+		}
+	})
+	types := present.among(n400rows.Types)
+	var places []float64
+	for _, kind := range types {
+		places = append(places, place(kind))
+	}
+	s.show(figure.Figure{
+		Name: "repetition", Title: "The repetition effect by three measures", SharedY: true, PanelHeight: 150,
+		Panels: byMeasure(names(types), networks.among(n400rows.Networks), "reduction (%)",
+			func(m measured) figure.Values { return percent.at(m, places) }),
+		Caption: "How much smaller the response to a target is after itself than after another item: 100 (1 − repeated / unrelated). " +
+			"The response is the mean over the N400 window, over all steps that show the item, or round each trial’s own peak." +
+			percent.overSeeds("whiskers"),
+	})
+
+	var panels []figure.Panel
+	for _, network := range networks.among(n400rows.Networks) {
+		bars := figure.Bars{{Label: first, Colour: figure.Sky}, conditionBars(n400rows.Unrelated), conditionBars(n400rows.Repeated)}
+		for i := range bars {
+			bars[i].Values = window.at(amplitude{network, bars[i].Label}, places)
+		}
+		panels = append(panels, figure.Panel{
+			Title: string(network), X: figure.Axis{Names: names(types)}, Y: figure.Axis{Label: serpAxis}, Marks: []figure.Mark{bars},
+		})
+	}
+	s.show(figure.Figure{
+		Name: "amplitudes", Title: "N400 amplitude by type of item", Panels: panels, SharedY: true,
+		Caption: "The mean over the N400 window when an item comes first, after another item, and after itself. " +
+			"The neighbourhood claim compares the first items." + window.overSeeds("whiskers"),
+	})
+}
+
+func conditionBars(condition n400rows.Condition) figure.BarSeries {
+	if condition == n400rows.Repeated {
+		return figure.BarSeries{Label: string(condition), Colour: figure.Vermilion}
+	}
+	return figure.BarSeries{Label: string(condition), Colour: figure.Grey}
+}
+
+func experimentAmplitudes(s *sheet) {
+	var amplitude, standardError means[measured]
+	var networks ordered[n400rows.Network]
+	var conditions ordered[string]
+	each(s, n400rows.ExperimentAmplitudes, func(row n400rows.ExperimentAmplitude) {
+		networks.add(row.Network)
+		if x := conditions.add(row.Condition); x < maxBars {
+			amplitude.add(measured{row.Network, row.Measure}, float64(x), float64(row.Mean))
+			standardError.add(measured{row.Network, row.Measure}, float64(x), float64(row.SE))
+		}
+	})
+	shown := conditions.values[:min(len(conditions.values), maxBars)]
+	places := figure.Positions(len(shown))
+	values := func(m measured) figure.Values {
+		v := amplitude.at(m, places)
+		for i, se := range standardError.at(m, places).Y {
+			if amplitude.most == 1 {
+				v.Low[i], v.High[i] = v.Y[i]-se, v.Y[i]+se
+			}
+		}
+		return v
+	}
+	f := figure.Figure{
+		Name: "experiment_amplitudes", Title: "N400 amplitude by condition", PanelHeight: 170, SharedY: true,
+		Panels:  byMeasure(shown, networks.among(n400rows.Networks), serpAxis, values),
+		Caption: "The response to the targets of each condition, by three measures." + amplitude.overSeeds("whiskers"),
+	}
+	if amplitude.most == 1 {
+		f.Caption += " Whiskers are one standard error over pairs."
+	}
+	if len(shown) > 6 {
+		f.Columns, f.PanelHeight = 1, 150
+	}
+	f.Caption += firstOf(len(shown), len(conditions.values), "conditions", n400rows.ExperimentAmplitudes.Name())
+	s.show(f)
+}
