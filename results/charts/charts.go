@@ -27,7 +27,9 @@ type Chart struct {
 	// Section is the heading under which the report shows it.
 	Section string
 	Reads   []stage.Table
-	draw    func(*sheet)
+	// Schematic marks a diagram, which has no curves to compare.
+	Schematic bool
+	draw      func(*sheet)
 }
 
 // The sections.
@@ -42,17 +44,17 @@ const (
 func All() []Chart {
 	reads := func(tables ...stage.Table) []stage.Table { return tables }
 	return []Chart{
-		{n400Section, reads(n400rows.Waves, n400rows.Blank), waves},
-		{n400Section, reads(n400rows.Reductions), reductions},
-		{n400Section, reads(n400rows.Bins), bins},
-		{n400Section, reads(n400rows.PretrainCurve, n400rows.TrainCurve), learning},
-		{n400Section, reads(n400rows.Weights), network},
-		{experimentSection, reads(n400rows.ExperimentWaves), experimentWaves},
-		{experimentSection, reads(n400rows.ExperimentAmplitudes), experimentAmplitudes},
-		{artphoneSection, reads(artrows.Traces, artrows.Peaks), traces},
-		{artphoneSection, reads(artrows.Cells, artrows.Shares), maps},
-		{artphoneSection, reads(artrows.Regions, artrows.Examples), partition},
-		{stimuliSection, reads(artrows.Stimuli, artrows.StimulusTraces), stimuli},
+		{Section: n400Section, Reads: reads(n400rows.Waves, n400rows.Blank), draw: waves},
+		{Section: n400Section, Reads: reads(n400rows.Reductions), draw: reductions},
+		{Section: n400Section, Reads: reads(n400rows.Bins), draw: bins},
+		{Section: n400Section, Reads: reads(n400rows.PretrainCurve, n400rows.TrainCurve), draw: learning},
+		{Section: n400Section, Reads: reads(n400rows.Weights), draw: network, Schematic: true},
+		{Section: experimentSection, Reads: reads(n400rows.ExperimentWaves), draw: experimentWaves},
+		{Section: experimentSection, Reads: reads(n400rows.ExperimentAmplitudes), draw: experimentAmplitudes},
+		{Section: artphoneSection, Reads: reads(artrows.Traces, artrows.Peaks), draw: traces},
+		{Section: artphoneSection, Reads: reads(artrows.Cells, artrows.Shares), draw: maps},
+		{Section: artphoneSection, Reads: reads(artrows.Regions, artrows.Examples), draw: partition},
+		{Section: stimuliSection, Reads: reads(artrows.Stimuli, artrows.StimulusTraces), draw: stimuli},
 	}
 }
 

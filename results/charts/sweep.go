@@ -3,7 +3,6 @@ package charts
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -112,11 +111,6 @@ func (a sweepAxis) scaled() (figure.Axis, []float64) {
 	return figure.Axis{Label: a.key, Log: middle-low < (high-low)/4}, a.numbers
 }
 
-func blank(n int) figure.Values {
-	nan := slices.Repeat([]float64{math.NaN()}, n)
-	return figure.Values{Y: nan, Low: slices.Clone(nan), High: slices.Clone(nan)}
-}
-
 // headlines lays the claim's headline at each point into the curve and place that locate gives.
 func headlines(study findings.Study, id string, of func(findings.Claim) *claimrows.Figure, locate func(findings.Point) (figure.Values, int)) (any bool) {
 	for _, point := range study {
@@ -160,13 +154,13 @@ func curves(study findings.Study, claims []findings.Claim) figure.Figure {
 	for _, claim := range claims {
 		lines := make([]figure.Line, len(others.values))
 		for i, name := range others.values {
-			lines[i] = figure.Line{Label: name, Style: figure.Nth(i), Dots: len(xs) <= 30, X: xs, Values: blank(len(xs))}
+			lines[i] = figure.Line{Label: name, Style: figure.Nth(i), Dots: len(xs) <= 30, X: xs, Values: figure.Blank(len(xs))}
 		}
 		panel := figure.Panel{Title: claim.ID(), X: xAxis, Y: figure.Axis{Label: claim.HeadlineName(), Include: []float64{0}}}
 		place := func(point findings.Point) int { return along.index[point.Labels[0].Value] }
 		if len(study.Keys()) == 1 {
 			control := lines[0]
-			control.Label, control.Values = string(n400rows.Control), blank(len(xs))
+			control.Label, control.Values = string(n400rows.Control), figure.Blank(len(xs))
 			control.Style = figure.Style{Colour: networkColour(n400rows.Control), Dash: figure.Dashed}
 			lines[0].Label = "model"
 			if headlines(study, claim.ID(), findings.Claim.ControlHeadline, func(p findings.Point) (figure.Values, int) { return control.Values, place(p) }) {
@@ -190,7 +184,7 @@ func heatMaps(study findings.Study, claims []findings.Claim) figure.Figure {
 	x, y := newSweepAxis(study, 0), newSweepAxis(study, 1)
 	var panels []figure.Panel
 	for _, claim := range claims {
-		cells := blank(len(x.values) * len(y.values))
+		cells := figure.Blank(len(x.values) * len(y.values))
 		headlines(study, claim.ID(), findings.Claim.Headline, func(p findings.Point) (figure.Values, int) {
 			return cells, y.index[p.Labels[1].Value]*len(x.values) + x.index[p.Labels[0].Value]
 		})

@@ -13,6 +13,12 @@ type Values struct {
 	Y, Low, High []float64
 }
 
+// Blank is n values that are all missing.
+func Blank(n int) Values {
+	nan := slices.Repeat([]float64{math.NaN()}, n)
+	return Values{Y: nan, Low: slices.Clone(nan), High: slices.Clone(nan)}
+}
+
 // Add appends a value and its interval. Bounds that are NaN draw nothing.
 func (v *Values) Add(y, low, high float64) {
 	v.Y, v.Low, v.High = append(v.Y, y), append(v.Low, low), append(v.High, high)
