@@ -37,6 +37,8 @@ type Node struct {
 	PerSeed, PerNetwork, Gathers bool
 	// AllAxes gives the node's tables a column for every varied key of a sweep, not only for those they depend on.
 	AllAxes bool
+	// Own marks a user's stage.
+	Own bool
 
 	// Prepare checks the node's parameters and binds them. The Job is nil if they do not ask for the node.
 	Prepare func(Binding) (*Job, error)
@@ -53,7 +55,8 @@ type Binding struct {
 
 // Job is a node with its parameters, ready to run for any seed.
 type Job struct {
-	// Files, Environment and Code go into the action key beside the parameters and the inputs.
+	// These go into the action key beside the node's parameters and inputs.
+	Params                   param.Values
 	Files, Environment, Code digest.Index
 	// Volatile is the reason why no key can cover the job, which then always runs. It is empty for most.
 	Volatile string

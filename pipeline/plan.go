@@ -155,7 +155,7 @@ func (e *expansion) prepare(point manifest.Point, network Network) (*boundJob, e
 	if err != nil || job == nil {
 		return nil, e.nameFile(err, values)
 	}
-	bound := &boundJob{*job, maps.Clone(values)}
+	bound := &boundJob{*job, values.With(job.Params)}
 	bound.Files = digest.Index{}
 	maps.Copy(bound.Files, job.Files)
 	for _, d := range e.node.Params {

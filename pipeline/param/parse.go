@@ -1,6 +1,7 @@
 package param
 
 import (
+	"encoding/json"
 	"fmt"
 	"math"
 	"slices"
@@ -16,6 +17,10 @@ func (d Decl) Parse(text string) (Value, error) {
 	text = strings.TrimSpace(text)
 	if !d.List {
 		return d.ParseElement(text)
+	}
+	var quoted []string // a name may then have a comma in it
+	if d.Kind == String && d.Choices == nil && json.Unmarshal([]byte(text), &quoted) == nil && len(quoted) > 0 {
+		return literal(quoted), nil
 	}
 	if inner, bracketed := strings.CutPrefix(text, "["); bracketed {
 		text = strings.TrimSpace(strings.TrimSuffix(inner, "]"))

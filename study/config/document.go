@@ -133,6 +133,14 @@ func (e entry) fields() []entry {
 	return entries
 }
 
+// take removes an entry from a table.
+func (e entry) take(name string) (entry, bool) {
+	table, _ := e.value.(map[string]any)
+	value, found := table[name]
+	delete(table, name)
+	return entry{e.doc, join(e.key, name), value}, found
+}
+
 // leaves lists the values below a table, however its keys are nested or quoted.
 func (e entry) leaves() []entry {
 	fields := e.fields()

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"example.org/repro/pipeline/manifest"
+	"example.org/repro/pipeline/param"
 	"example.org/repro/pipeline/slurm"
 	"example.org/repro/pipeline/suggest"
 )
@@ -51,8 +52,14 @@ func Parse(path string, data []byte) (*File, error) {
 	}
 	f := &File{doc: doc}
 	sections := tomlFields(reflect.TypeFor[Sections]())
+	var scriptParams []param.Values
 	for _, field := range doc.root.fields() {
 		name := field.name(doc.root)
+		if name == "stage" {
+			if scriptParams, err = takeScriptParams(field); err != nil {
+				return nil, err
+			}
+		}
 		if typ, known := sections[name]; known {
 			if err := checkShape(field, typ); err != nil {
 				return nil, err
@@ -72,9 +79,40 @@ func Parse(path string, data []byte) (*File, error) {
 		f.Remote = doc.locate(f.Remote)
 	}
 	for i := range f.Stages {
-		f.Stages[i].Dir = filepath.ToSlash(filepath.Dir(path))
+		f.Stages[i].Dir, f.Stages[i].Params = filepath.ToSlash(filepath.Dir(path)), scriptParams[i]
 	}
 	return f, nil
+}
+
+// takeScriptParams reads each [[stage]]'s params, whose types are the user's choice, and removes them from the tree.
+func takeScriptParams(stages entry) ([]param.Values, error) {
+	all := make([]param.Values, len(stages.elements()))
+	for i, script := range stages.elements() {
+		params, given := script.take("params")
+		if !given {
+			continue
+		}
+		if params.fields() == nil {
+			return nil, params.blame(fmt.Errorf("params: expected a table, found %s", params.shown()))
+		}
+		all[i] = param.Values{}
+		for _, field := range params.fields() {
+			d, sample := param.Decl{Key: param.Key(field.key[len(params.key)+1:]), List: field.elements() != nil}, field
+			if len(field.elements()) > 0 {
+				sample = field.elements()[0]
+			}
+			if _, d.Kind = sample.scalar(); d.Kind == param.Int {
+				d.Kind = param.Float
+			} else if d.Kind == "" {
+				d.Kind = param.String
+			}
+			var err error
+			if all[i][d.Key], err = field.parse(d); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return all, nil
 }
 
 // Where gives the file and line of a dotted key, such as "stage.0.inputs".
@@ -94,7 +132,6 @@ func tomlFields(typ reflect.Type) map[string]reflect.Type {
 func checkShape(e entry, typ reflect.Type) error {
 	var wanted string
 	switch kind := typ.Kind(); {
-	case kind == reflect.Interface:
 	case kind == reflect.Slice && e.elements() == nil && typ.Elem().Kind() == reflect.Struct:
 		wanted = "a list of tables, each headed [[" + e.key + "]]"
 	case kind == reflect.Slice && e.elements() == nil:
