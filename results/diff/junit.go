@@ -42,7 +42,7 @@ func (r *Report) WriteJUnit(w io.Writer) error {
 	}
 	for _, t := range r.Tables {
 		c := junitCase{Name: tabletext.Printable(t.Name), Class: "repro.tables"}
-		lines := t.lines(sampleRows, sampleRows)
+		lines := t.lines(fullDetail)
 		if t.Name == claimsTable {
 			lines = append(r.claimLines(), lines...)
 		}

@@ -40,7 +40,7 @@ func (r *Report) WriteMarkdown(w io.Writer) error {
 		if r.count(Equal) >= len(r.Tables)-3 {
 			open = " open"
 		}
-		body := printableLines(t.lines(sampleRows, sampleRows))
+		body := printableLines(t.lines(fullDetail))
 		fence := "``" + backticksBeyond(body)
 		details := fmt.Sprintf("\n<details%s><summary><code>%s</code>: %s</summary>\n\n%stext\n%s%s\n\n</details>\n",
 			open, html.EscapeString(tabletext.Printable(t.Name)), t.Outcome, fence, body, fence)

@@ -3,6 +3,7 @@ package diff
 import (
 	"encoding/json"
 	"io"
+	"math"
 	"strings"
 
 	"example.org/repro/results/tabletext"
@@ -11,12 +12,20 @@ import (
 // screenLines is the length that the terminal's summary aims at.
 const screenLines = 45
 
-// WriteText writes the report for a terminal. It drops examples, never
-// findings, to stay on one screen.
+// detail is how much of a table is shown: some findings, some examples for
+// the first finding, and some for each of the others.
+type detail struct{ findings, first, others int }
+
+const allFindings = math.MaxInt
+
+var fullDetail = detail{allFindings, sampleRows, sampleRows}
+
+// WriteText writes the report for a terminal. To stay on one screen it drops
+// examples, and then the later findings of each table.
 func (r *Report) WriteText(w io.Writer) error {
 	var lines []string
-	for _, examples := range [][2]int{{sampleRows, sampleRows}, {3, 3}, {3, 1}, {1, 1}, {1, 0}} {
-		if lines = r.textLines(examples[0], examples[1]); len(lines) <= screenLines {
+	for _, d := range []detail{fullDetail, {allFindings, 3, 3}, {allFindings, 3, 1}, {allFindings, 1, 0}, {3, 1, 0}, {2, 1, 0}, {1, 1, 0}} {
+		if lines = r.textLines(d); len(lines) <= screenLines {
 			break
 		}
 	}
@@ -24,8 +33,7 @@ func (r *Report) WriteText(w io.Writer) error {
 	return err
 }
 
-// textLines shows some examples for the first finding of all, and some for each of the others.
-func (r *Report) textLines(first, others int) []string {
+func (r *Report) textLines(d detail) []string {
 	lines := []string{r.Headline()}
 	if r.Outcome == Equal {
 		return append(lines, r.CauseLines()...)
@@ -42,8 +50,8 @@ func (r *Report) textLines(first, others int) []string {
 	lines = append(lines, "")
 	for _, t := range r.Tables {
 		if t.Outcome != Equal {
-			lines = append(append(lines, t.title()), indent(t.lines(first, others))...)
-			first = others
+			lines = append(append(lines, t.title()), indent(t.lines(d))...)
+			d.first = d.others
 		}
 	}
 	return lines
@@ -64,11 +72,15 @@ func (t *Table) title() string {
 	return "Table " + t.Name
 }
 
-func (t *Table) lines(first, others int) []string {
+func (t *Table) lines(d detail) []string {
 	var lines []string
-	for _, f := range t.Findings() {
-		lines = append(append(lines, f.Text), indent(f.Examples[:min(first, len(f.Examples))])...)
-		first = others
+	findings := t.Findings()
+	for i, f := range findings[:min(d.findings, len(findings))] {
+		if rest := len(findings) - i - 1; i == d.findings-1 && rest > 0 {
+			f.Text += " [and " + plural(rest, "more finding") + "]"
+		}
+		lines = append(append(lines, f.Text), indent(f.Examples[:min(d.first, len(f.Examples))])...)
+		d.first = d.others
 	}
 	return lines
 }

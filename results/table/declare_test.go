@@ -2,6 +2,7 @@ package table_test
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"fmt"
 	"math"
 	"strings"
@@ -94,5 +95,77 @@ func TestArrowReadsWhatWeWrite(t *testing.T) {
 	}
 	if got := reader.Schema().Metadata().String(); got != `["repro.key": "[\"seed\",\"network\"]"]` {
 		t.Errorf("metadata is %s", got)
+	}
+}
+
+// Golden files hold these bytes, so they must not change with the platform or a library.
+func TestBytesArePinned(t *testing.T) {
+	const want = "d04d4baeaf267712b2dc9197bfd9d7e7ded2397c1a007fac46893c5d6340a90d"
+	if got := fmt.Sprintf("%x", sha256.Sum256(must(everyTypes.Encode(everyRows(200))))); got != want {
+		t.Errorf("the file's hash is %s, want %s", got, want)
+	}
+}
+
+func TestEveryNaNHasTheSameBytes(t *testing.T) {
+	encode := func(f32 uint32, f64 uint64) []byte {
+		return must(everyTypes.Encode([]everyType{{F32: math.Float32frombits(f32), F64: math.Float64frombits(f64)}}))
+	}
+	if !bytes.Equal(encode(0x7fc00000, 0x7ff8000000000001), encode(0xff800123, 0xfff8000000000000)) {
+		t.Error("the bits of a NaN reached the file")
+	}
+	if bytes.Equal(encode(0, 0), encode(1<<31, 0)) {
+		t.Error("the sign of zero was lost")
+	}
+}
+
+func TestEncodeErrors(t *testing.T) {
+	rows := everyRows(3000)
+	rows[2999].Instance = rows[4].Instance
+	_, err := everyTypes.Encode(rows)
+	wantError(t, err, `table every: duplicate key: rows 5 and 3000 both have seed = 2, network = "control"`)
+	_, err = everyTypes.Encode([]everyType{{Text: "\xff"}})
+	wantError(t, err, `column "text"`, "UTF-8")
+}
+
+func TestDecodeBindsByName(t *testing.T) {
+	type row struct {
+		X float32 `col:"x"`
+		N uint8   `col:"n"`
+	}
+	decode := func(columns ...*table.Column) ([]row, error) {
+		return table.Declare[row]("t", "").Decode(must(must(table.New(columns, nil)).Encode()))
+	}
+	x, n := table.Constant("x", 0.5), table.Constant("n", 3.0)
+	if got := must(decode(n, table.Constant("extra", "a"), x)); got[0] != (row{0.5, 3}) {
+		t.Errorf("got %v", got)
+	}
+	for want, columns := range map[string][]*table.Column{
+		`column "n" is missing`:            {x},
+		"0.1 in row 1 does not fit":        {table.Constant("x", 0.1), n},
+		"16777217 in row 1 does not fit":   {table.Constant("x", int32(1<<24+1)), n},
+		"256 in row 1 does not fit":        {x, table.Constant("n", int64(256))},
+		"-1 in row 1 does not fit":         {x, table.Constant("n", int8(-1))},
+		"NaN in row 1 does not fit":        {x, table.Constant("n", math.NaN())},
+		"is of type label, not uint8":      {x, table.Constant("n", "3")},
+		`column "n" has no value in row 1`: {x, table.NewColumn("n", []uint8{1}, []bool{true})},
+	} {
+		_, err := decode(columns...)
+		wantError(t, err, want)
+	}
+}
+
+func TestDeclareRefusesAFieldItWouldLose(t *testing.T) {
+	type untagged struct{ X int32 }
+	type unsized struct {
+		X int `col:"x"`
+	}
+	for want, declare := range map[string]func(){
+		"needs the tag": func() { table.Declare[untagged]("t", "") },
+		"sized integer": func() { table.Declare[unsized]("t", "") },
+	} {
+		func() {
+			defer func() { wantError(t, fmt.Errorf("%v", recover()), want) }()
+			declare()
+		}()
 	}
 }

@@ -54,6 +54,8 @@ func (b *batch) nextBuffer() []byte {
 	b.spend(1, 256)
 	data := section(b.body, int(b.buffers[0]), int(b.buffers[1]))
 	b.buffers = b.buffers[2:]
+	b.buffered += len(data)
+	require(b.buffered <= len(b.data), "its buffers overlap")
 	if b.compression == nil || len(data) == 0 {
 		return data
 	}

@@ -78,6 +78,7 @@ type file struct {
 	metadata map[string]string
 	batches  []*batch
 	rows     int
+	buffered int // bytes in the buffers read so far
 	codecs
 }
 
