@@ -26,4 +26,21 @@ func NewHistogram(levels, groups int, groupOf []int, spans []Span) *Histogram {
 }
 
 // Add counts some trials. Pass it to RunPairs as the observer.
-func (h *Histogram) Add(a *Activity) {}
+func (h *Histogram) Add(a *Activity) {
+	for i, pair := range a.Pairs {
+		if h.groupOf[pair] < 0 {
+			continue
+		}
+		for s, span := range h.spans {
+			counts := h.Counts[h.groupOf[pair]][s]
+			levels, top := float64(len(counts)), len(counts)-1
+			for step := span.First; step <= span.Last; step++ {
+				values := a.output.at(step)[a.lane(i, step) : a.units*row]
+				for at := 0; at < len(values); at += row {
+					// The product is exact in float64, so a value on an edge is never rounded across it.
+					counts[min(int(float64(values[at])*levels), top)]++
+				}
+			}
+		}
+	}
+}

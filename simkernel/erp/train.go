@@ -3,6 +3,8 @@ package erp
 import (
 	"context"
 	"errors"
+	"fmt"
+	"slices"
 )
 
 // An Example is an item to learn.
@@ -10,6 +12,13 @@ type Example struct {
 	Input   []float32 // one value per input unit; 0 or 1 in the early phase, where it is also the target
 	Meaning []float32 // 0 or 1 for each semantic unit; not read in the early phase
 	Weight  float32   // multiplies the item's loss, as for word frequency; must be above 0, and is 1 in the paper
+}
+
+func (e Example) target(p Phase) []float32 {
+	if p == Early {
+		return e.Input
+	}
+	return e.Meaning
 }
 
 // DeltaBarDelta adapts r, each weight's own multiplier of the learning rate, which starts at 1.
@@ -80,5 +89,60 @@ type Trained struct {
 // Train trains one phase, starting from w. The late phase needs the early weights in w too, and leaves them as they are.
 // It stops with the context's error, or with one that names the epoch when a value is no longer finite.
 func Train(ctx context.Context, phase Phase, c Config, w Weights, examples []Example, t Training) (Trained, error) {
-	return Trained{}, errors.ErrUnsupported
+	if err := checkNetwork(c, w, phase); err != nil {
+		return Trained{}, err
+	}
+	if err := errors.Join(t.check(), checkExamples(phase, c.Sizes, examples)); err != nil {
+		return Trained{}, err
+	}
+	parameters := newParameters(phase, w, t)
+	batch := newBatch(phase, c, parameters, examples, t)
+	scorer := newScorer(batch, phase, examples, t)
+	var curve []Point
+	for epoch := 0; ; epoch++ {
+		if epoch == 0 || epoch == t.Epochs || t.CurveEvery > 0 && epoch%t.CurveEvery == 0 {
+			point, outcomes := scorer.score(epoch)
+			if !finite(point.Loss) {
+				return Trained{}, fmt.Errorf("the loss is not finite at epoch %d", epoch)
+			}
+			if curve = append(curve, point); epoch == t.Epochs {
+				return Trained{parameters.weights, curve, outcomes}, nil
+			}
+		}
+		if err := ctx.Err(); err != nil {
+			return Trained{}, err
+		}
+		batch.addGradient()
+		if !parameters.update() {
+			return Trained{}, fmt.Errorf("a weight is not finite after epoch %d; a lower learning rate may help", epoch+1)
+		}
+		if t.Progress != nil {
+			t.Progress(epoch + 1)
+		}
+	}
+}
+
+func (t Training) check() error {
+	return errors.Join(
+		require(t.Epochs >= 0, "the number of epochs is %d, and cannot be negative", t.Epochs),
+		require(1 <= t.Scored && t.Scored <= t.Steps, "%d steps are scored, but a trial has 1 to %d to score", t.Scored, t.Steps),
+		require(float32(t.ErrorFloor) > 0, "the floor of a (1 - a) is %v, and must be above 0", t.ErrorFloor),
+	)
+}
+
+func checkExamples(phase Phase, sizes Sizes, examples []Example) error {
+	targets := sizes.Of(phase.layers()[targetLayer].name)
+	for i, e := range examples {
+		switch target := e.target(phase); {
+		case len(e.Input) != sizes.Input:
+			return fmt.Errorf("example %d has %d inputs, but the network has %d", i+1, len(e.Input), sizes.Input)
+		case len(target) != targets:
+			return fmt.Errorf("example %d has %d targets, but the network has %d", i+1, len(target), targets)
+		case slices.ContainsFunc(target, func(y float32) bool { return y != 0 && y != 1 }):
+			return fmt.Errorf("example %d has a target other than 0 or 1", i+1)
+		case e.Weight <= 0 || !finite(float64(e.Weight)):
+			return fmt.Errorf("example %d has weight %v, which must be above 0", i+1, e.Weight)
+		}
+	}
+	return require(len(examples) > 0, "there are no examples to learn")
 }

@@ -1,6 +1,7 @@
 package erp
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -19,7 +20,10 @@ type wiring struct {
 	inhibited bool // it has an inhibitory unit
 }
 
-// layers lists a phase's layers. The first reads from outside the phase, and the second has the target.
+// targetLayer is where the layer with the target stands among a phase's layers.
+const targetLayer = 1
+
+// layers lists a phase's layers. The first reads from outside the phase, and each of the others from the one before.
 func (p Phase) layers() []wiring {
 	if p == Early {
 		return []wiring{{Hidden1, []Layer{Input}, true}, {Autoencoder, []Layer{Hidden1}, true}}
@@ -84,6 +88,16 @@ func (w Weights) check(s Sizes, phase Phase) error {
 		}
 		if from, to := s.Of(p.From), s.Of(p.To); m.From != from || m.To != to || len(m.Values) != from*to {
 			return fmt.Errorf("the weights %s are %d × %d, but the layers have %d and %d units", p, m.From, m.To, from, to)
+		}
+	}
+	return nil
+}
+
+// checkNetwork reports what keeps the network from running up to and including a phase's layers.
+func checkNetwork(c Config, w Weights, upTo Phase) error {
+	for _, phase := range slices.Compact([]Phase{Early, upTo}) {
+		if err := cmp.Or(c.check(phase), w.check(c.Sizes, phase)); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -1,0 +1,211 @@
+package main
+
+import (
+	"math"
+
+	"example.org/repro/simkernel/gen/vec"
+)
+
+// erpKernels are the N400 network's. They work on a block of 16 items, one to a lane; a row is one unit's 16 values.
+// The symbols are those of the model's page in docs.
+var erpKernels = []vec.Description{
+	{Name: "forwardStep", Doc: "takes a layer through one step.", Describe: forwardStep},
+	{Name: "lossSlope", Doc: "adds the loss's derivative to each unit's error.", Describe: lossSlope},
+	{Name: "backwardStep", Doc: "takes a layer's error back through one step.", Describe: backwardStep},
+	{Name: "deltaBarDelta", Doc: "updates weights from their gradient.", Describe: deltaBarDelta},
+	{Name: "product", Doc: "multiplies rows by a matrix of weights.", Describe: func(k *vec.Kernel) { product(k, false) }},
+	{Name: "addProduct", Doc: "continues the sums of a product.", Describe: func(k *vec.Kernel) { product(k, true) }},
+	{Name: "outerSum", Doc: "adds to the gradient of a matrix of weights, lane by lane.", Describe: outerSum},
+	{Name: "sumLanes", Doc: "adds up the lanes of each row, and clears them.", Describe: sumLanes},
+}
+
+// row is the number of items in a block.
+const row = 16
+
+// tiny is far below anything that matters, and far enough above float32's slow denormal range.
+const tiny = 0x1p-60
+
+// eachUnit runs body for every unit of a layer, several at a time. In body, unit i's data is at offset i from
+// the pointers in scalars and i × row from those in rows.
+func eachUnit(k *vec.Kernel, rows, scalars []vec.Ptr, body func(i int)) {
+	together := map[int]int{1: 2, 4: 3, 8: 3, 16: 5}[k.Width]
+	k.Tiles(k.Int("units", ""), []int{together, 1}, func(n int) {
+		k.Interleave(n, body)
+		for _, p := range rows {
+			p.Advance(n * row)
+		}
+		for _, p := range scalars {
+			p.Advance(n)
+		}
+	})
+}
+
+// forwardStep is equations A.1 to A.3.
+func forwardStep(k *vec.Kernel) {
+	var (
+		zero, one = k.Const(0), k.Const(1)
+		d         = k.Float("integration", "d")
+		keep      = k.Float("retention", "1 - d")
+		clamp     = k.Float("clamp", "")
+		theta     = k.Float("threshold", "θ")
+		decay     = k.Float("decay", "exp(-1/T)")
+		maxClock  = k.Float("maxClock", "where c stops counting: 1 takes the factor c out of V")
+		minV      = k.Float("minEnvelope", "the least V")
+		inhRate   = k.Float("inhRate", "")
+		elbow     = k.Float("elbow", "")
+		steep     = k.Float("elbowSlope", "")
+		negClamp  = zero.Sub(clamp)
+	)
+	k.Lanes(row, 1, func() {
+		inh := k.Vectors("inh", "three rows: z, I, and Σ e a")
+		inhibition, drive := inh.Load(row), k.Var(zero)
+		z := inh.Load(0)
+		z = z.Add(inhRate.Mul(inh.Load(2 * row).Sub(z)))
+		m := z.Greater(elbow).Select(steep, one)
+		inh.Store(0, z)
+		inh.Store(row, m.Mul(z))
+		k.Vectors("elbowOut", "receives m, the elbow's slope").Store(0, m)
+
+		var (
+			net       = k.Vectors("net", "Σ w a")
+			potential = k.Vectors("potential", "u")
+			clock     = k.Vectors("clock", "c")
+			fading    = k.Vectors("fading", "α exp(-c/T)")
+			output    = k.Vectors("output", "receives a")
+			slope     = k.Vectors("slope", "receives V s (1 - s)")
+			b         = k.Scalars("b", "")
+			q         = k.Scalars("q", "")
+			e         = k.Scalars("e", "")
+		)
+		eachUnit(k, []vec.Ptr{net, potential, clock, fading, output, slope}, []vec.Ptr{b, q, e}, func(i int) {
+			at := i * row
+			x := net.Load(at).Add(q.Broadcast(i).Mul(inhibition))
+			u := d.Mul(x).Add(keep.Mul(potential.Load(at)))
+			potential.Store(at, u)
+			s := sigmoid(k, negClamp.Max(clamp.Min(u.Add(b.Broadcast(i)))))
+
+			c := clock.Load(at)
+			running := c.Max(s).Greater(theta) // c > 0 or s > θ, since a running c is at least 1
+			c = running.Select(c.Add(one).Min(maxClock), c)
+			clock.Store(at, c)
+			f := fading.Load(at)
+			f = running.Select(f.Mul(decay).Max(k.Const(tiny)), f)
+			fading.Store(at, f)
+			v := running.Select(c.Mul(f).Max(minV), one)
+
+			a := s.Mul(v)
+			output.Store(at, a)
+			slope.Store(at, a.Mul(one.Sub(s)))
+			drive.Accumulate(e.Broadcast(i).Mul(a))
+		})
+		k.Vectors("inh", "").Store(2*row, drive.Get())
+	})
+}
+
+// sigmoid returns 1 / (1 + exp(-x)), for |x| ≤ 80.
+//
+// It splits exp(-x) into 2^n 2^r with a whole n and |r| ≤ 1/2. Then 2^r = (p + r) / (p - r), where
+// p = r coth(r ln 2 / 2) is so flat that three terms of its series are enough, and one division serves both fractions.
+func sigmoid(k *vec.Kernel, x vec.Vec) vec.Vec {
+	const ln2 = math.Ln2
+	rounder := k.Const(3 << 22) // adding it leaves no bits for a fraction, and n in the lowest ones
+	y := x.Mul(k.Const(-1 / ln2))
+	n := y.Add(rounder)
+	r := y.Sub(n.Sub(rounder))
+	square := r.Mul(r)
+	p := square.Mul(k.Const(-ln2 * ln2 * ln2 / 360)).Add(k.Const(ln2 / 6)).Mul(square).Add(k.Const(2 / ln2))
+	above, below := p.Add(r).AddBits(n.ShiftBits(23)), p.Sub(r)
+	return below.Div(below.Add(above))
+}
+
+// lossSlope is the first term of A: the derivative of the cross-entropy.
+func lossSlope(k *vec.Kernel) {
+	floor := k.Float("floor", "the least a (1 - a)")
+	k.Lanes(row, 1, func() {
+		var (
+			weight = k.Vectors("weight", "one row: each item's share in the loss").Load(0)
+			output = k.Vectors("output", "a")
+			target = k.Vectors("target", "y")
+			errors = k.Vectors("errors", "")
+		)
+		eachUnit(k, []vec.Ptr{output, target, errors}, nil, func(i int) {
+			at := i * row
+			a := output.Load(at)
+			slope := a.Sub(target.Load(at)).Div(floor.Max(a.Mul(k.Const(1).Sub(a))))
+			errors.Store(at, errors.Load(at).Add(weight.Mul(slope)))
+		})
+	})
+}
+
+// backwardStep is one step of back-propagation through time, from t+1 to t. It carries D = d G in place of G.
+func backwardStep(k *vec.Kernel) {
+	var (
+		d       = k.Float("integration", "d")
+		keep    = k.Float("retention", "1 - d")
+		inhRate = k.Float("inhRate", "")
+		inhKeep = k.Float("inhRetention", "1 - inhRate")
+	)
+	flush := func(x vec.Vec) vec.Vec { return x.Add(k.Const(tiny)).Sub(k.Const(tiny)) }
+	k.Lanes(row, 1, func() {
+		inh := k.Vectors("inh", "two rows: H, and Σ q D")
+		h, m := inh.Load(0), k.Vectors("elbowSlope", "m").Load(0)
+		z, feedback := inhRate.Mul(h), k.Var(k.Const(0))
+		inh.Store(0, flush(m.Mul(inh.Load(row)).Add(inhKeep.Mul(h))))
+
+		var (
+			errors = k.Vectors("errors", "Σ w D(t+1), and the loss's derivative")
+			output = k.Vectors("output", "a")
+			delta  = k.Vectors("delta", "holds V s (1 - s), and receives D")
+			later  = k.Vectors("later", "D(t+1)")
+			bSums  = k.Vectors("bSums", "∂E/∂b")
+			eSums  = k.Vectors("eSums", "∂E/∂e")
+			q      = k.Scalars("q", "")
+			e      = k.Scalars("e", "")
+		)
+		eachUnit(k, []vec.Ptr{errors, output, delta, later, bSums, eSums}, []vec.Ptr{q, e}, func(i int) {
+			at := i * row
+			p := errors.Load(at).Add(e.Broadcast(i).Mul(z)).Mul(delta.Load(at))
+			now := flush(d.Mul(p).Add(keep.Mul(later.Load(at))))
+			feedback.Accumulate(q.Broadcast(i).Mul(now))
+			bSum, eSum := p.Add(bSums.Load(at)), z.Mul(output.Load(at)).Add(eSums.Load(at))
+			delta.Store(at, now)
+			bSums.Store(at, bSum)
+			eSums.Store(at, eSum)
+		})
+		k.Vectors("inh", "").Store(row, feedback.Get())
+	})
+}
+
+// deltaBarDelta has a weight in each lane.
+func deltaBarDelta(k *vec.Kernel) {
+	var (
+		zero       = k.Const(0)
+		rate       = k.Float("rate", "")
+		increment  = k.Float("increment", "")
+		decay      = k.Float("decay", "")
+		minR, maxR = k.Float("minMultiplier", ""), k.Float("maxMultiplier", "")
+		low, high  = k.Float("low", "the least weight"), k.Float("high", "the greatest")
+		weights    = k.Vectors("weights", "")
+		gradient   = k.Vectors("gradient", "")
+		multiplier = k.Vectors("multiplier", "r")
+		change     = k.Vectors("change", "the last one")
+		faults     = k.Vectors("faults", "one row, in which a NaN appears when a weight is not finite")
+		fault      = k.Var(faults.Load(0))
+	)
+	k.Tiles(k.Int("count", "a multiple of 16"), []int{k.Width}, func(n int) {
+		old, g, r := weights.Load(0), gradient.Load(0), multiplier.Load(0)
+		faster, slower := r.Add(increment).Min(maxR), r.Mul(decay).Max(minR)
+		fell := change.Load(0).Less(zero)
+		r = g.Less(zero).Select(fell.Select(slower, faster), fell.Select(faster, slower))
+		free := old.Sub(rate.Mul(r, g))
+		bounded := free.Max(low).Min(high)
+		fault.Accumulate(free.Mul(zero))
+		weights.Store(0, bounded)
+		multiplier.Store(0, r)
+		change.Store(0, bounded.Sub(old))
+		for _, p := range []vec.Ptr{weights, gradient, multiplier, change} {
+			p.Advance(n)
+		}
+	})
+	faults.Store(0, fault.Get())
+}

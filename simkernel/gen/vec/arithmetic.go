@@ -1,0 +1,87 @@
+package vec
+
+// A Vec is Width float32 that never change. Each operation works lane by lane and rounds once, as in IEEE 754.
+type Vec struct {
+	k *Kernel
+	v *value
+}
+
+// chain applies an operation from left to right.
+func (a Vec) chain(code opcode, rest ...Vec) Vec {
+	for _, b := range rest {
+		a.v = a.k.record(op{code: code, dst: a.k.newValue(vectorKind), src: []*value{a.v, b.v}})
+	}
+	return a
+}
+
+// Add returns a + b + …, from left to right.
+func (a Vec) Add(b ...Vec) Vec { return a.chain(opAdd, b...) }
+
+// Sub returns a - b - …, from left to right.
+func (a Vec) Sub(b ...Vec) Vec { return a.chain(opSub, b...) }
+
+// Mul returns a × b × …, from left to right.
+func (a Vec) Mul(b ...Vec) Vec { return a.chain(opMul, b...) }
+
+// Div returns a / b.
+func (a Vec) Div(b Vec) Vec { return a.chain(opDiv, b) }
+
+// Max returns a if a > b, and otherwise b: so b if either is NaN or both are zeros.
+// Write limit.Max(x) to let a NaN in x through.
+func (a Vec) Max(b Vec) Vec { return a.chain(opMax, b) }
+
+// Min returns a if a < b, and otherwise b.
+func (a Vec) Min(b Vec) Vec { return a.chain(opMin, b) }
+
+// ShiftBits shifts each lane's 32 bits left by n.
+func (a Vec) ShiftBits(n int) Vec {
+	return Vec{a.k, a.k.record(op{code: opShiftBits, dst: a.k.newValue(vectorKind), src: []*value{a.v}, n: n})}
+}
+
+// AddBits adds the lanes' bits as 32-bit integers.
+func (a Vec) AddBits(b Vec) Vec { return a.chain(opAddBits, b) }
+
+// PairSums reads a and then b as one row of 2 × Width values, and returns the sums of its neighbouring pairs.
+// It is the only operation across lanes; a tree of them adds in the same order at any Width.
+func (a Vec) PairSums(b Vec) Vec { return a.chain(opPairSums, b) }
+
+// A Mask is true or false in each lane. At most seven may be live at once.
+type Mask struct {
+	k *Kernel
+	v *value
+}
+
+// Greater returns a > b, which is false if either is NaN.
+func (a Vec) Greater(b Vec) Mask {
+	return Mask{a.k, a.k.record(op{code: opGreater, dst: a.k.newValue(maskKind), src: []*value{a.v, b.v}})}
+}
+
+// Less returns a < b, which is false if either is NaN.
+func (a Vec) Less(b Vec) Mask { return b.Greater(a) }
+
+// Select returns yes where m is true, and no elsewhere.
+func (m Mask) Select(yes, no Vec) Vec {
+	return Vec{m.k, m.k.record(op{code: opSelect, dst: m.k.newValue(vectorKind), src: []*value{m.v, yes.v, no.v}})}
+}
+
+// A Var is a Vec that can change, and so carry a value through a loop.
+type Var struct {
+	k *Kernel
+	v *value
+}
+
+// Var returns a new variable that holds x.
+func (k *Kernel) Var(x Vec) Var {
+	v := Var{k, k.newValue(vectorKind)}
+	v.Set(x)
+	return v
+}
+
+// Get returns what v holds now.
+func (v Var) Get() Vec { return Vec(v.k.Var(Vec(v))) }
+
+// Set makes v hold x.
+func (v Var) Set(x Vec) { v.k.record(op{code: opMove, dst: v.v, src: []*value{x.v}}) }
+
+// Accumulate adds x to v.
+func (v Var) Accumulate(x Vec) { v.k.record(op{code: opAdd, dst: v.v, src: []*value{v.v, x.v}}) }

@@ -1,0 +1,281 @@
+// Package vec turns one description of a float32 kernel into portable Go and
+// into AVX2, AVX-512 and NEON assembly that all compute the same bits.
+//
+// A description is a Go function that calls the methods here. It runs once per
+// back end, and each call records an operation; Go's own loops and functions
+// therefore unroll and inline. Nothing is reordered, fused or approximated.
+package vec
+
+import (
+	"fmt"
+	"math"
+	"slices"
+)
+
+type opcode int
+
+const (
+	// Vector values.
+	opConst opcode = iota // bits
+	opFloat               // the argument called name
+	opLoad                // src[0] + n
+	opBroadcast
+	opMove
+	opAdd
+	opSub
+	opMul
+	opDiv
+	opMax
+	opMin
+	opGreater
+	opSelect
+	opShiftBits // by n
+	opAddBits
+	opPairSums
+	opStore // src[1] to src[0] + n
+
+	// Pointers and integers.
+	opSlice // the argument called name
+	opInt
+	opIntConst // n
+	opCopy
+	opTimes     // by n
+	opAdvance   // by n
+	opAdvanceBy // by src[1]
+
+	// While src[0] ≥ n, run what lies between these two and subtract n from it.
+	opLoop
+	opEndLoop
+)
+
+type kind int
+
+const (
+	vectorKind kind = iota
+	maskKind
+	integerKind // a pointer or a count
+)
+
+// A value is a virtual register.
+type value struct {
+	id    int
+	kind  kind
+	slice string // for a pointer, the argument that it points into
+}
+
+type op struct {
+	code opcode
+	dst  *value
+	src  []*value
+	n    int
+	bits uint32
+	name string
+
+	address *value // the pointer of a load that was inlined into this operation
+}
+
+type argument struct{ name, goType, doc string }
+
+// A Kernel records a description for one back end.
+type Kernel struct {
+	// Width is the number of float32 in a Vec: 1, 4, 8 or 16. No result may depend on it.
+	Width int
+	// Registers is how many Vecs stay out of memory, 16 or 32. More may be live; it only costs time.
+	Registers int
+
+	arguments []argument
+	prologue  []*op // constants and scalar arguments, broadcast once
+	body      []*op
+	values    int
+	lane      *value // inside Lanes, the first lane of this pass
+}
+
+func (k *Kernel) newValue(kind kind) *value {
+	k.values++
+	return &value{id: k.values, kind: kind}
+}
+
+func (k *Kernel) record(o op) *value {
+	k.body = append(k.body, &o)
+	return o.dst
+}
+
+func (k *Kernel) declare(name, goType, doc string) {
+	i := slices.IndexFunc(k.arguments, func(a argument) bool { return a.name == name })
+	switch {
+	case i < 0:
+		k.arguments = append(k.arguments, argument{name, goType, doc})
+	case k.arguments[i].goType != goType:
+		panic(fmt.Sprintf("argument %s is declared with two types", name))
+	}
+}
+
+func (k *Kernel) hoist(o op) Vec {
+	for _, p := range k.prologue {
+		if p.code == o.code && p.bits == o.bits && p.name == o.name {
+			return Vec{k, p.dst}
+		}
+	}
+	o.dst = k.newValue(vectorKind)
+	k.prologue = append(k.prologue, &o)
+	return Vec{k, o.dst}
+}
+
+// Const returns x in every lane.
+func (k *Kernel) Const(x float32) Vec { return k.hoist(op{code: opConst, bits: math.Float32bits(x)}) }
+
+// Float declares a float32 argument and returns it in every lane.
+func (k *Kernel) Float(name, doc string) Vec {
+	k.declare(name, "float32", doc)
+	return k.hoist(op{code: opFloat, name: name})
+}
+
+// An Int is a count or a stride that is known only at run time.
+type Int struct {
+	k *Kernel
+	v *value
+}
+
+// Int declares an int argument and reads it.
+func (k *Kernel) Int(name, doc string) Int {
+	k.declare(name, "int", doc)
+	return Int{k, k.record(op{code: opInt, dst: k.newValue(integerKind), name: name})}
+}
+
+// Count returns n as an Int.
+func (k *Kernel) Count(n int) Int {
+	return Int{k, k.record(op{code: opIntConst, dst: k.newValue(integerKind), n: n})}
+}
+
+// Times returns the product with n.
+func (i Int) Times(n int) Int {
+	return Int{i.k, i.k.record(op{code: opTimes, dst: i.k.newValue(integerKind), src: []*value{i.v}, n: n})}
+}
+
+// A Ptr is a movable position in a slice. Offsets count float32, and those of loads and stores are never negative.
+// Only the portable back end checks bounds. About ten Ptrs, Ints and loops may be live at once.
+type Ptr struct {
+	k *Kernel
+	v *value
+}
+
+// Scalars declares a []float32 argument and returns a new Ptr to its start.
+func (k *Kernel) Scalars(name, doc string) Ptr {
+	k.declare(name, "[]float32", doc)
+	v := k.newValue(integerKind)
+	v.slice = name
+	return Ptr{k, k.record(op{code: opSlice, dst: v, name: name})}
+}
+
+// Vectors is Scalars for data that has a value per lane: inside Lanes, the Ptr starts at the pass's first lane.
+func (k *Kernel) Vectors(name, doc string) Ptr { return k.AtLane(k.Scalars(name, doc)) }
+
+// AtLane returns a copy of p, which inside Lanes is moved on to the pass's first lane.
+func (k *Kernel) AtLane(p Ptr) Ptr {
+	p = p.Copy()
+	if k.lane != nil {
+		p.AdvanceBy(Int{k, k.lane})
+	}
+	return p
+}
+
+// Copy returns a Ptr to the same place that moves on its own.
+func (p Ptr) Copy() Ptr {
+	v := p.k.newValue(integerKind)
+	v.slice = p.v.slice
+	return Ptr{p.k, p.k.record(op{code: opCopy, dst: v, src: []*value{p.v}})}
+}
+
+// Advance moves p by n.
+func (p Ptr) Advance(n int) { p.k.record(op{code: opAdvance, dst: p.v, src: []*value{p.v}, n: n}) }
+
+// AdvanceBy moves p by a stride.
+func (p Ptr) AdvanceBy(stride Int) {
+	p.k.record(op{code: opAdvanceBy, dst: p.v, src: []*value{p.v, stride.v}})
+}
+
+// Load reads Width consecutive values.
+func (p Ptr) Load(offset int) Vec { return p.read(opLoad, offset) }
+
+// Broadcast reads one value into every lane.
+func (p Ptr) Broadcast(offset int) Vec { return p.read(opBroadcast, offset) }
+
+func (p Ptr) read(code opcode, offset int) Vec {
+	return Vec{p.k, p.k.record(op{code: code, dst: p.k.newValue(vectorKind), src: []*value{p.v}, n: offset})}
+}
+
+// Store writes Width consecutive values.
+func (p Ptr) Store(offset int, x Vec) {
+	p.k.record(op{code: opStore, src: []*value{p.v, x.v}, n: offset})
+}
+
+// Repeat runs body count times, which may be 0. Only Vars and Ptrs carry values from one round to the next, or out.
+func (k *Kernel) Repeat(count Int, body func()) { k.Tiles(count, []int{1}, func(int) { body() }) }
+
+// Tiles covers count things with as many tiles of the first size as fit, then of the second, and so on.
+// It runs body for each tile; whatever is left after the last size is not covered.
+func (k *Kernel) Tiles(count Int, sizes []int, body func(size int)) {
+	left := k.record(op{code: opCopy, dst: k.newValue(integerKind), src: []*value{count.v}})
+	for _, size := range sizes {
+		k.record(op{code: opLoop, src: []*value{left}, n: size})
+		body(size)
+		k.record(op{code: opEndLoop, src: []*value{left}, n: size})
+	}
+}
+
+// Lanes covers a fixed number of lanes in passes of so many Vecs. Call Vectors or AtLane inside body.
+func (k *Kernel) Lanes(lanes, vecs int, body func()) {
+	step := vecs * k.Width
+	switch {
+	case lanes%step != 0:
+		panic(fmt.Sprintf("%d lanes do not divide into passes of %d", lanes, step))
+	case lanes == step:
+		body()
+		return
+	}
+	k.lane = k.Count(0).v
+	k.Repeat(k.Count(lanes/step), func() {
+		body()
+		k.record(op{code: opAdvance, dst: k.lane, src: []*value{k.lane}, n: step})
+	})
+	k.lane = nil
+}
+
+// Interleave runs body for i from 0 to n-1 and deals their operations out in turn, so that the CPU works on
+// one while the others wait. The runs must have the same form, no loops, and no dependence on one another
+// but Accumulate into a shared Var, which happens in the order of i.
+func (k *Kernel) Interleave(n int, body func(i int)) {
+	before, runs := k.body, make([][]*op, n)
+	for i := range runs {
+		k.body = nil
+		body(i)
+		runs[i] = k.body
+		if !slices.EqualFunc(runs[0], runs[i], func(a, b *op) bool { return a.code == b.code && a.code != opLoop }) {
+			panic("interleaved runs differ in form or hold a loop")
+		}
+	}
+	k.body = before
+	for position := range runs[0] {
+		for _, run := range runs {
+			k.body = append(k.body, run[position])
+		}
+	}
+}
+
+// operations returns what was recorded, less the values that nothing uses.
+func (k *Kernel) operations() []*op {
+	used := map[*value]bool{}
+	needed := func(o *op) bool { return o.dst == nil || used[o.dst] }
+	all := slices.Concat(k.prologue, k.body)
+	for before := -1; before != len(used); { // again and again, since a loop can use what it sets further down
+		before = len(used)
+		for _, o := range slices.Backward(all) {
+			for _, v := range o.src {
+				if needed(o) {
+					used[v] = true
+				}
+			}
+		}
+	}
+	return slices.DeleteFunc(all, func(o *op) bool { return !needed(o) })
+}

@@ -1,0 +1,218 @@
+package vec
+
+import (
+	"fmt"
+	"slices"
+)
+
+// x86 emits AVX2 or AVX-512. DI points to the arguments and BX to the spilled vectors.
+type x86 struct {
+	listing
+	wide    bool // AVX-512
+	file    registerFile
+	inlined map[*value]*op
+}
+
+var (
+	x86Integers   = []string{"AX", "CX", "DX", "SI", "R8", "R9", "R10", "R11", "R12", "R13", "R14", "R15"}
+	x86Arithmetic = map[opcode]string{
+		opAdd: "VADDPS", opSub: "VSUBPS", opMul: "VMULPS", opDiv: "VDIVPS",
+		opMax: "VMAXPS", opMin: "VMINPS", opAddBits: "VPADDD",
+	}
+)
+
+// x86Data is the order in which PairSums picks pairs of sums: those of a, then those of b.
+const x86Data = `
+DATA pairOrder<>+0(SB)/8, $0x0705030106040200
+GLOBL pairOrder<>(SB), RODATA|NOPTR, $8
+`
+
+func commutes(code opcode) bool { return code == opAdd || code == opMul || code == opAddBits }
+
+func emitX86(k *Kernel, kernel, symbol string) string {
+	e := &x86{wide: k.Width == 16, file: registerFile{vectors: k.Registers, scratch: 2, integers: len(x86Integers)}}
+	if e.wide {
+		e.file.masks = 7
+	}
+	ops, inlined := inline(k.operations(), e.canFetch)
+	e.kernel, e.inlined = kernel, inlined
+	e.allocation = allocate(ops, inlined, e.file, slices.ContainsFunc(ops, func(o *op) bool { return o.code == opPairSums }))
+
+	frame := 0
+	if e.slots > 0 {
+		frame = 64 + e.slots*4*k.Width
+	}
+	fmt.Fprintf(e, "TEXT ·%s(SB), $%d-8\n", symbol, frame)
+	e.emit("MOVQ", "k+0(FP)", "DI")
+	if e.slots > 0 {
+		e.emit("LEAQ", "63(SP)", "BX")
+		e.emit("ANDQ", "$-64", "BX")
+	}
+	for _, o := range ops {
+		if o.code >= opSlice {
+			e.control(o)
+		} else {
+			e.compute(o)
+		}
+	}
+	e.emit("VZEROUPPER")
+	e.emit("RET")
+	return e.String()
+}
+
+// canFetch reports whether user can take the loaded value as its memory operand.
+func (e *x86) canFetch(fetch, user *op) bool {
+	if user.code == opMove {
+		return fetch.code == opLoad
+	}
+	_, arithmetic := x86Arithmetic[user.code]
+	return arithmetic && (commutes(user.code) || user.src[1] == fetch.dst) &&
+		(fetch.code == opLoad || fetch.code == opBroadcast && e.wide)
+}
+
+func (e *x86) vector(n int) string {
+	if e.wide {
+		return fmt.Sprint("Z", n)
+	}
+	return fmt.Sprint("Y", n)
+}
+
+func (e *x86) scratch(i int) string { return e.vector(e.file.vectors - 1 - i) }
+
+func (e *x86) integer(v *value) string { return x86Integers[e.register[v]] }
+
+func (e *x86) memory(o *op) string { return fmt.Sprintf("%d(%s)", 4*o.n, e.integer(o.src[0])) }
+
+func (e *x86) inMemory(v *value) bool {
+	_, held := e.register[v]
+	return !held
+}
+
+// operand returns v's register or address.
+func (e *x86) operand(v *value) string {
+	switch {
+	case e.inlined[v] != nil:
+		return e.memory(e.inlined[v])
+	case e.inMemory(v) && e.wide:
+		return fmt.Sprintf("%d(BX)", 64*e.slot[v])
+	case e.inMemory(v):
+		return fmt.Sprintf("%d(BX)", 32*e.slot[v])
+	case v.kind == maskKind && e.wide:
+		return fmt.Sprint("K", 1+e.register[v])
+	}
+	return e.vector(e.register[v])
+}
+
+// inRegister returns v's register, loading it into a scratch register if it has none.
+func (e *x86) inRegister(v *value, scratch int) string {
+	if !e.inMemory(v) {
+		return e.operand(v)
+	}
+	e.emit("VMOVUPS", e.operand(v), e.scratch(scratch))
+	return e.scratch(scratch)
+}
+
+func (e *x86) compute(o *op) {
+	if o.code == opStore {
+		e.emit("VMOVUPS", e.inRegister(o.src[1], 0), e.memory(o))
+		return
+	}
+	dst := e.operand(o.dst)
+	if e.inMemory(o.dst) {
+		defer e.emit("VMOVUPS", e.scratch(0), dst)
+		dst = e.scratch(0)
+	}
+	switch o.code {
+	case opConst:
+		e.constant(o.bits, dst)
+	case opFloat:
+		e.emit("VBROADCASTSS", e.field(o.name, "DI"), dst)
+	case opLoad:
+		e.emit("VMOVUPS", e.memory(o), dst)
+	case opBroadcast:
+		e.emit("VBROADCASTSS", e.memory(o), dst)
+	case opMove:
+		if from := e.operand(o.src[0]); from != dst {
+			e.emit("VMOVUPS", from, dst)
+		}
+	case opGreater:
+		e.emit("VCMPPS", "$0x1e", e.operand(o.src[1]), e.inRegister(o.src[0], 0), dst)
+	case opSelect:
+		if yes, no := e.operand(o.src[1]), e.inRegister(o.src[2], 0); e.wide {
+			e.emit("VBLENDMPS", yes, no, e.operand(o.src[0]), dst)
+		} else {
+			e.emit("VBLENDVPS", e.inRegister(o.src[0], 1), yes, no, dst)
+		}
+	case opShiftBits:
+		e.emit("VPSLLD", immediate(o.n), e.inRegister(o.src[0], 0), dst)
+	case opPairSums:
+		e.pairSums(e.inRegister(o.src[0], 0), e.operand(o.src[1]), dst)
+	default:
+		a, b, mnemonic := o.src[0], o.src[1], x86Arithmetic[o.code]
+		if commutes(o.code) && e.inMemory(a) && e.inlined[b] == nil {
+			a, b = b, a
+		}
+		if fetch := e.inlined[b]; fetch != nil && fetch.code == opBroadcast {
+			mnemonic += ".BCST"
+		}
+		e.emit(mnemonic, e.operand(b), e.inRegister(a, 0), dst)
+	}
+}
+
+// constant may use AX, since constants come before any pointer or count.
+func (e *x86) constant(bits uint32, dst string) {
+	e.emit("MOVL", fmt.Sprintf("$%#08x", bits), "AX")
+	if e.wide {
+		e.emit("VPBROADCASTD", "AX", dst)
+		return
+	}
+	low := "X" + dst[1:]
+	e.emit("VMOVD", "AX", low)
+	e.emit("VPBROADCASTD", low, dst)
+}
+
+// pairSums adds within each 128 bits, and then puts the pairs of sums in order.
+func (e *x86) pairSums(a, b, dst string) {
+	temporary := e.scratch(1)
+	e.emit("VSHUFPS", "$0x88", b, a, temporary)
+	e.emit("VSHUFPS", "$0xdd", b, a, dst)
+	e.emit("VADDPS", dst, temporary, dst)
+	if e.wide {
+		e.emit("VPMOVZXBQ", "pairOrder<>(SB)", temporary)
+		e.emit("VPERMPD", dst, temporary, dst)
+	} else {
+		e.emit("VPERMPD", "$0xd8", dst, dst)
+	}
+}
+
+func (e *x86) control(o *op) {
+	switch o.code {
+	case opSlice, opInt:
+		e.emit("MOVQ", e.field(o.name, "DI"), e.integer(o.dst))
+	case opIntConst:
+		e.emit("MOVQ", immediate(o.n), e.integer(o.dst))
+	case opCopy:
+		if from, to := e.integer(o.src[0]), e.integer(o.dst); from != to {
+			e.emit("MOVQ", from, to)
+		}
+	case opTimes:
+		e.emit("IMUL3Q", immediate(o.n), e.integer(o.src[0]), e.integer(o.dst))
+	case opAdvance:
+		e.emit("ADDQ", immediate(stride(o.dst, o.n)), e.integer(o.dst))
+	case opAdvanceBy:
+		e.emit("LEAQ", fmt.Sprintf("(%s)(%s*4)", e.integer(o.dst), e.integer(o.src[1])), e.integer(o.dst))
+	case opLoop:
+		top, end := e.openLoop()
+		e.emit("CMPQ", e.integer(o.src[0]), immediate(o.n))
+		e.emit("JLT", end)
+		e.label(top)
+	case opEndLoop:
+		top, end := e.closeLoop()
+		e.emit("SUBQ", immediate(o.n), e.integer(o.src[0]))
+		if o.n > 1 {
+			e.emit("CMPQ", e.integer(o.src[0]), immediate(o.n-1))
+		}
+		e.emit("JGT", top)
+		e.label(end)
+	}
+}
