@@ -42,7 +42,7 @@ func matrix(study findings.Study, claims []findings.Claim) figure.Figure {
 		{Label: "holds", Colour: figure.Tint(figure.Sky, 0.5)},
 		{Label: "holds for some seeds", Colour: figure.Tint(figure.Orange, 0.6)},
 		{Label: "fails", Colour: figure.Vermilion},
-		{Label: "not judged: the network did not learn", Colour: figure.Tint(figure.Grey, 0.6)},
+		{Label: "not judged", Colour: figure.Tint(figure.Grey, 0.6)},
 		{Label: "not applicable", Colour: figure.Pale},
 		{Label: "no results", Colour: figure.Ink},
 	}}
@@ -63,7 +63,7 @@ func matrix(study findings.Study, claims []findings.Claim) figure.Figure {
 	return figure.Figure{
 		Name: "robustness", Title: "The claims under other readings of the papers", PanelHeight: 62 + 13*float64(len(study)),
 		Panels:  []figure.Panel{{X: figure.Axis{Names: ids}, Y: figure.Axis{Names: readings, Down: true}, Marks: []figure.Mark{m}}},
-		Caption: "Each row is one reading, and each cell a claim’s verdict under it; k/n means that it held for k of n seeds.",
+		Caption: "Each row is one reading, and each cell a claim’s verdict under it. " + study.SignKey(),
 	}
 }
 

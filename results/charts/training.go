@@ -62,7 +62,7 @@ func network(s *sheet) {
 		return
 	}
 	inhibited := figure.Category{Label: "layer with an inhibitory unit", Colour: figure.Tint(figure.Sky, 0.35)}
-	plain := figure.Category{Label: "layer without", Colour: figure.Tint(figure.Grey, 0.15)}
+	plain := figure.Category{Label: "layer", Colour: figure.Tint(figure.Grey, 0.15)}
 	boxes := []figure.Box{
 		{Name: "input", Column: 0, Row: 1, Kind: plain},
 		{Name: "hidden1", Column: 1, Row: 1, Kind: inhibited},

@@ -50,9 +50,10 @@ func (e *extent) add(values ...float64) {
 
 // opened gives an extent of one value some width.
 func (e extent) opened() extent {
-	if size := max(math.Abs(e.low), math.Abs(e.high)); size < 1e-100 {
+	switch size := max(math.Abs(e.low), math.Abs(e.high)); {
+	case size < 1e-100:
 		return extent{0, 1, true}
-	} else if e.high-e.low < 1e-9*size {
+	case e.high-e.low < 1e-4*size:
 		return extent{e.low - size/10, e.high + size/10, true}
 	}
 	return e
@@ -71,7 +72,7 @@ func (e extent) step(n int) float64 {
 }
 
 func tickAt(value float64) plot.Tick {
-	return plot.Tick{Value: value, Label: strconv.FormatFloat(value+0, 'g', 6, 64)}
+	return plot.Tick{Value: value, Label: strconv.FormatFloat(value, 'g', 6, 64)}
 }
 
 func (e extent) ticks(step float64) []plot.Tick {
@@ -132,7 +133,8 @@ func (a Axis) scale(axis *plot.Axis, e extent, n int) []plot.Tick {
 		return e.logTicks(n)
 	}
 	if !a.Tight {
-		e.low, e.high = min(e.low, math.Floor(e.low/step+0.02)*step), max(e.high, math.Ceil(e.high/step-0.02)*step)
+		// A value just past a tick is not worth a whole empty interval.
+		e.low, e.high = min(e.low, math.Floor(e.low/step+0.3)*step), max(e.high, math.Ceil(e.high/step-0.3)*step)
 	}
 	axis.Min, axis.Max = e.low, e.high
 	return e.ticks(step)
@@ -159,6 +161,7 @@ func (a Axis) vertical(axis *plot.Axis, e extent, room vg.Length) vg.Length {
 func (a Axis) horizontal(axis *plot.Axis, e extent, length vg.Length) {
 	a.Tight = true
 	ticks := a.scale(axis, e, max(int(length/26), 3))
+	axis.Tick.Label.YAlign = text.YTop - 0.15 // clear of the ticks
 	axis.Label.Text = fit(axis.Label.TextStyle, a.Label, length+16)
 	slot := length / vg.Length(max(len(ticks), 1))
 	collides := func(t plot.Tick) bool { return axis.Tick.Label.Width(t.Label) > slot }
@@ -168,6 +171,10 @@ func (a Axis) horizontal(axis *plot.Axis, e extent, length vg.Length) {
 			ticks[i].Label = fit(axis.Tick.Label, ticks[i].Label, 80)
 		}
 		axis.Tick.Label.Rotation, axis.Tick.Label.XAlign, axis.Tick.Label.YAlign = math.Pi/5, text.XRight, text.YTop
+		if a.Label == "" {
+			// gonum/plot leaves too little room under slanted names, unless the axis has a label.
+			axis.Label.Text, axis.Label.TextStyle.Font.Size = " ", 1
+		}
 	}
 	axis.Tick.Marker = plot.ConstantTicks(ticks)
 }

@@ -15,11 +15,12 @@ import (
 
 // Every figure spans the two columns of a journal page.
 const (
-	width       vg.Length = 504
-	margin      vg.Length = 4
-	gutter      vg.Length = 10
-	titleHeight vg.Length = 20
-	panelHeight vg.Length = 125
+	width         vg.Length = 504
+	margin        vg.Length = 4
+	gutter        vg.Length = 10
+	titleHeight   vg.Length = 20
+	headingHeight vg.Length = 12
+	panelHeight   vg.Length = 125
 )
 
 // Figure is a titled grid of panels with one legend, or a diagram.
@@ -117,6 +118,9 @@ func (f Figure) paintPanels(c draw.Canvas) {
 	if slices.ContainsFunc(f.Panels, func(p Panel) bool { return p.heat() != nil }) {
 		tiles.PadX, tiles.PadRight = gutter+scaleWidth, scaleWidth
 	}
+	if slices.ContainsFunc(f.Panels, func(p Panel) bool { return p.Title != "" }) {
+		tiles.PadTop, tiles.PadY = headingHeight, gutter/2+headingHeight
+	}
 	plots := make([][]*plot.Plot, rows)
 	for row := range plots {
 		plots[row] = make([]*plot.Plot, columns)
@@ -133,11 +137,14 @@ func (f Figure) paintPanels(c draw.Canvas) {
 		plots[i/columns][i%columns] = panel.plot(xs[i], ys[i], room)
 	}
 	canvases := plot.Align(plots, tiles, c)
+	heading := lettering(8, bold, text.XCenter, text.YBottom)
 	for i, panel := range f.Panels {
 		p, tile := plots[i/columns][i%columns], canvases[i/columns][i%columns]
 		p.Draw(tile)
+		data := p.DataCanvas(tile)
+		write(c, heading, vg.Point{X: data.Center().X, Y: data.Max.Y + 4}, fit(heading, panel.Title, data.Size().X+2*gutter))
 		if heat := panel.heat(); heat != nil {
-			heat.paintScale(p.DataCanvas(tile), tile.Max.X)
+			heat.paintScale(data, tile.Max.X)
 		}
 	}
 }
@@ -163,8 +170,6 @@ func (f Figure) extents() (xs, ys []extent) {
 func (panel Panel) plot(x, y extent, room vg.Length) *plot.Plot {
 	p := plot.New()
 	p.BackgroundColor = nil
-	p.Title.TextStyle = lettering(8, bold, text.XCenter, text.YTop)
-	p.Title.Text, p.Title.Padding = fit(p.Title.TextStyle, panel.Title, room), 3
 	taken := panel.Y.vertical(&p.Y, y, room)
 	panel.X.horizontal(&p.X, x, room-taken)
 	p.Add(painter(panel.Marks))

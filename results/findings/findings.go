@@ -134,18 +134,41 @@ func (p Point) Tally() string {
 	return sentence + "."
 }
 
+// SignKey explains the short forms of Claim.Sign that occur.
+func (s Study) SignKey() string {
+	var key []string
+	explain := func(words string, test func(Claim) bool) {
+		if slices.ContainsFunc(s, func(p Point) bool { return slices.ContainsFunc(p.Claims, test) }) {
+			key = append(key, words)
+		}
+	}
+	explain("k/n: held for k of the n seeds that were judged.", Claim.Counted)
+	explain("n/j: not judged, as a network did not learn.", func(c Claim) bool { return c.Verdict == claimrows.NotJudged })
+	explain("n/a: not applicable.", func(c Claim) bool { return c.Verdict == claimrows.NotApplicable })
+	return strings.Join(key, " ")
+}
+
 // Seeds is the largest number of seeds behind any number.
 func (s Study) Seeds() int {
 	seeds := 1
 	for _, point := range s {
 		for _, claim := range point.Claims {
-			for _, figure := range claim.Evidence {
-				seeds = max(seeds, int(figure.N))
-			}
+			seeds = max(seeds, claim.seeds())
 		}
 	}
 	return seeds
 }
+
+func (c Claim) seeds() int {
+	seeds := c.Of
+	for _, figure := range c.Evidence {
+		seeds = max(seeds, figure.N)
+	}
+	return int(seeds)
+}
+
+// Counted reports whether the outcome is a count of seeds.
+func (c Claim) Counted() bool { return c.Of > 0 && c.seeds() > 1 }
 
 // ID is the claim's id, such as n400.wave.
 func (c Claim) ID() string { return c.Claim.Claim }
@@ -161,16 +184,20 @@ func (c Claim) Topic() string { return strings.TrimPrefix(c.ID(), c.Model()+".")
 
 // Outcome is the verdict, as a count if there is more than one seed or case.
 func (c Claim) Outcome() string {
-	if c.Of > 1 {
-		return fmt.Sprintf("held in %d of %d", c.Held, c.Of)
+	if !c.Counted() {
+		return string(c.Verdict)
 	}
-	return string(c.Verdict)
+	outcome := fmt.Sprintf("held in %d of %d", c.Held, c.Of)
+	if others := c.seeds() - int(c.Of); others > 0 {
+		outcome += fmt.Sprintf(" (%d more not judged)", others)
+	}
+	return outcome
 }
 
 // Sign is the outcome in a few characters.
 func (c Claim) Sign() string {
 	switch {
-	case c.Of > 1:
+	case c.Counted():
 		return fmt.Sprintf("%d/%d", c.Held, c.Of)
 	case c.Verdict == claimrows.NotApplicable:
 		return "n/a"

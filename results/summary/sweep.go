@@ -3,9 +3,7 @@ package summary
 import (
 	"fmt"
 	"slices"
-	"strings"
 
-	"example.org/repro/results/claimrows"
 	"example.org/repro/results/findings"
 )
 
@@ -16,6 +14,7 @@ func (s *screen) sweep(study findings.Study) {
 	} else {
 		s.headlines(study, claims)
 	}
+	s.paragraph("", study.SignKey(), faint)
 	if failed := study.Failed(); len(failed) > 0 {
 		s.paragraph("", fmt.Sprintf("%d of %d points failed:", len(failed), len(study)), bad)
 		for _, point := range failed {
@@ -58,7 +57,6 @@ func (s *screen) matrix(study findings.Study, claims []findings.Claim) {
 	s.table("", pointRows(study, claims, heads, findings.Claim.Sign), 1)
 	s.WriteByte('\n')
 	s.table("  ", key, 0)
-	s.signKey(study)
 }
 
 // headlines has a table for each model, with each claim's verdict and headline number.
@@ -85,27 +83,11 @@ func (s *screen) headlines(study findings.Study, claims []findings.Claim) {
 		s.paragraph("", "The number beside each verdict:", faint)
 		s.table("  ", key, 1)
 	}
-	s.signKey(study)
 }
 
 func signAndHeadline(claim findings.Claim) string {
-	return strings.TrimSpace(claim.Sign() + " " + claim.HeadlineMean())
-}
-
-// signKey explains the short forms that occur.
-func (s *screen) signKey(study findings.Study) {
-	var key []string
-	occurs := func(test func(findings.Claim) bool) bool {
-		return slices.ContainsFunc(study, func(p findings.Point) bool { return slices.ContainsFunc(p.Claims, test) })
+	if mean := claim.HeadlineMean(); mean != "" {
+		return claim.Sign() + ": " + mean
 	}
-	if occurs(func(c findings.Claim) bool { return c.Of > 1 }) {
-		key = append(key, "k/n: held for k of n seeds.")
-	}
-	if occurs(func(c findings.Claim) bool { return c.Verdict == claimrows.NotJudged }) {
-		key = append(key, "n/j: not judged, as the network did not learn.")
-	}
-	if occurs(func(c findings.Claim) bool { return c.Verdict == claimrows.NotApplicable }) {
-		key = append(key, "n/a: not applicable.")
-	}
-	s.paragraph("", strings.Join(key, " "), faint)
+	return claim.Sign()
 }

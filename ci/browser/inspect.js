@@ -1,0 +1,28 @@
+// Lists the page's figures, and what is wrong with how it is drawn.
+(() => {
+  const figures = [], faults = [];
+  for (const figure of document.querySelectorAll("figure")) {
+    const name = figure.id.replace("figure-", "");
+    figures.push(name);
+    const image = figure.querySelector("img"), svg = figure.querySelector("svg");
+    if (image) {
+      if (image.naturalWidth === 0) faults.push(`the image ${image.alt} did not load`);
+      continue;
+    }
+    const frame = svg.getBoundingClientRect();
+    // The first path is the background.
+    const marks = [...svg.querySelectorAll("path")].slice(1).filter((path) => path.getTotalLength() > 0);
+    if (frame.width < 300 || frame.height < 50 || marks.length < 5) faults.push(`${name} is not drawn`);
+    for (const element of svg.querySelectorAll("path, text")) {
+      const box = element.getBoundingClientRect(), slack = 2;
+      if (box.left < frame.left - slack || box.right > frame.right + slack || box.top < frame.top - slack || box.bottom > frame.bottom + slack) {
+        faults.push(`${name} clips a ${element.tagName} ${element.textContent}`);
+      }
+    }
+  }
+  for (const link of document.querySelectorAll("a")) {
+    if (!document.getElementById(link.hash.slice(1))) faults.push(`the link ${link.hash} leads nowhere`);
+  }
+  if (document.documentElement.scrollWidth > document.documentElement.clientWidth) faults.push("the page is wider than the screen");
+  return { figures, faults };
+})()

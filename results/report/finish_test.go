@@ -1,0 +1,111 @@
+package report
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"example.org/repro/pipeline/manifest"
+	"example.org/repro/pipeline/param"
+	"example.org/repro/pipeline/stage"
+	"example.org/repro/results/charts/charttest"
+	"example.org/repro/results/findings"
+)
+
+func finished(t *testing.T, run Run) string {
+	t.Helper()
+	// The label poses as a place for Finish to fill.
+	study := findings.New([]stage.Point{{Labels: []stage.Label{{Name: "reading", Value: `<div id="run"></div>`}}}})
+	cached, err := Page(Content{Study: study})
+	if err != nil {
+		t.Fatal(err)
+	}
+	page, err := Finish(cached, run)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if strings.Contains(string(page), "<script") || strings.Contains(string(page), "></div></") {
+		t.Error("users' text became markup")
+	}
+	return string(page)
+}
+
+func matches(t *testing.T, page string, patterns ...string) {
+	t.Helper()
+	for _, pattern := range patterns {
+		if !regexp.MustCompile(pattern).MatchString(page) {
+			t.Errorf("no match for %s", pattern)
+		}
+	}
+}
+
+func TestParameters(t *testing.T) {
+	page := finished(t, Run{
+		Params: []param.Decl{
+			{Key: "train.rate", Default: "0.001", Source: param.Stated},
+			{Key: "lexicon.file", Default: `""`, Source: param.Setting},
+			{Key: "train.epochs", Default: "15000", Source: param.Stated},
+			{Key: "artphone.eta", Default: "0.05", Source: param.Reading},
+		},
+		Manifest: &manifest.Manifest{Request: manifest.Request{
+			Params: param.Values{"train.rate": "0.002", "train.epochs": "15000", "lexicon.file": param.Text(charttest.Hostile)},
+			Points: []manifest.Point{{Labels: []stage.Label{{Name: "reading", Value: "masked"}}, Params: param.Values{"artphone.eta": "0.3"}}},
+		}},
+	})
+	matches(t, page,
+		`departs from the defaults: <code>train.rate = 0.002</code>, <code>lexicon.file = &lt;script`,
+		`<tr class="changed"><td><code>train.rate</code>.*<b>0.002</b>.*0.001.*>stated<.*\n<tr><td><code>train.epochs</code>`,
+		`<tr class="changed"><td><code>artphone.eta</code>.*varied.*>our reading<`,
+		`<td>masked</td><td>artphone.eta = 0.3</td>`,
+		`(?s)id="caveats".*id="parameters"`)
+}
+
+func TestNotesAndProvenance(t *testing.T) {
+	m := &manifest.Manifest{
+		Request:    manifest.Request{Seeds: []int32{1, 2, 3, 7, 9, 10}},
+		Provenance: &manifest.Provenance{Command: "repro all --set 'a=" + charttest.Hostile + "'"},
+	}
+	for seed := range 30 {
+		m.Instances = append(m.Instances, manifest.Instance{
+			ID: fmt.Sprint("train", seed), Outputs: manifest.Outputs{Notes: []string{"Train for longer.", fmt.Sprint("Learned ", seed)}},
+		})
+	}
+	m.Instances = append(m.Instances, manifest.Instance{ID: "peaks", Failure: charttest.Hostile})
+	matches(t, finished(t, Run{Manifest: m}),
+		`Train for longer.\n.*train0</code> and 29 more`, `failed</span> &lt;script`, `20 more notes`,
+		`<td>1-3, 7, 9-10</td>`, `<pre>repro all --set`)
+}
+
+func TestOwnFiguresAreImages(t *testing.T) {
+	page := finished(t, Run{Manifest: &manifest.Manifest{}, Figures: []OwnFigure{
+		{"figures/a.SVG", []byte("<script>")}, {"figures/b.jpeg", []byte("abc")}, {"figures/c.pdf", []byte("%PDF")},
+		{"figures/d.png", make([]byte, maxEmbedded+1)}, {`figures/"><script>.png`, nil},
+	}})
+	matches(t, page, `<img src="data:image/svg(\+|&#43;)xml;base64,PHNjcmlwdD4="`, `<img src="data:image/jpeg;base64,YWJj"`,
+		`c.pdf</code> is in the output folder`, `d.png</code> is in the output folder`)
+}
+
+func TestForeignPageIsRefused(t *testing.T) {
+	if _, err := Finish([]byte("<html>"), Run{Manifest: &manifest.Manifest{}}); err == nil {
+		t.Error("no error")
+	}
+}
+
+func TestGraphLayout(t *testing.T) {
+	g := newGraph([]Stage{
+		{Name: "artphone"},
+		{Name: "lexicon"},
+		{Name: "train", Reads: []string{"lexicon"}},
+		{Name: "pairs", Reads: []string{"lexicon", "train", "absent"}},
+		{Name: "claims", Reads: []string{"artphone", "train", "pairs"}},
+		{Name: "peaks", Reads: []string{"train"}},
+	}).direct()
+	column := g.columns()
+	want := [][]int{nil, nil, {1}, {2}, {0, 3}, {2}, {2, 0, 1, 2, 3, 2}, {2, 0, 0, 0, 0, 1}}
+	if diff := cmp.Diff(want, append([][]int(g), column, g.rows(column))); diff != "" {
+		t.Error(diff)
+	}
+}
