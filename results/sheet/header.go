@@ -118,7 +118,7 @@ func (h *header) bind(want Columns, rows []record) (map[string]int, error) {
 			if err := checkUnnamed(i, rows); err != nil {
 				return nil, err
 			}
-		case !strings.HasPrefix(cell, "#"):
+		case !isRemark(cell):
 			unknown = append(unknown, cell)
 		}
 	}
@@ -132,6 +132,10 @@ func (h *header) bind(want Columns, rows []record) (map[string]int, error) {
 		}
 	}
 	return positions, nil
+}
+
+func isRemark(name string) bool {
+	return strings.HasPrefix(name, "#") || slices.Contains([]string{"note", "comment", "remark"}, strings.TrimSuffix(fold(name), "s"))
 }
 
 func unknownColumn(line int, unknown, absent []string, want Columns) error {

@@ -76,7 +76,7 @@ func (m marks) read(text string) (float64, error) {
 	case use.thousands && !use.decimal:
 		return whole, nil
 	}
-	return 0, fmt.Errorf("%q could be a fraction or a whole number; write %s0 or %.0f", text, text, whole)
+	return 0, fmt.Errorf("%q could be a fraction or a whole number; write %s0 for the fraction or %.0f for the whole number", text, text, whole)
 }
 
 // parse reads text under one convention. Spaces and apostrophes separate thousands in both.

@@ -3,6 +3,7 @@ package sheet
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 )
@@ -60,7 +61,7 @@ func (r Row) Get(column string) string {
 // The header is found by the expected names, whatever their case and spacing.
 // Titles above it, empty rows and rows that start with "# " are skipped. Any
 // other column is an error while an expected one is absent, since it may be
-// that one misspelt, unless its name starts with #.
+// that one misspelt, unless it is named notes, comments or remarks, or starts with #.
 //
 // If only one column is required, a plain list without a header is that column.
 // A file with a header and no rows is not an error.
@@ -134,7 +135,32 @@ func readTable(text, candidates string, h *header, want Columns) (*Sheet, error)
 			return nil, err
 		}
 	}
-	return newSheet(records, positions, h.separator), nil
+	s := newSheet(records, positions, h.separator)
+	if s.endsInTotal() {
+		return nil, fmt.Errorf("line %d is the total of the rows above it; remove it", records[len(records)-1].line)
+	}
+	return s, nil
+}
+
+// endsInTotal looks for a sum as well as its caption, since "total" can be an entry.
+func (s *Sheet) endsInTotal() bool {
+	last := len(s.Rows) - 1
+	if last < 2 || !slices.ContainsFunc(s.Rows[last].cells, func(cell string) bool {
+		return slices.Contains([]string{"total", "totals", "grandtotal", "sum"}, strings.TrimSuffix(fold(cell), ":"))
+	}) {
+		return false
+	}
+	for column := range s.positions {
+		sum := 0.0
+		for _, r := range s.Rows[:last] {
+			x, _ := r.Number(column) // a spreadsheet also counts text as 0
+			sum += x
+		}
+		if total, err := s.Rows[last].Number(column); err == nil && total != 0 && math.Abs(total-sum) <= math.Abs(total)/1000 {
+			return true
+		}
+	}
+	return false
 }
 
 func newSheet(records []record, positions map[string]int, separator rune) *Sheet {

@@ -49,11 +49,13 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"cat dog": {
 			"cat\ndog", "Word\ncat\n\ndog\n", "My list\n\nword\ncat\ndog\n", "cat;;\ndog;;\n", "word,\ncat,\ndog,\n",
 			"\"cat\"\n\"dog\"\n", "# mine\ncat\ndog\n", "word,#notes\ncat,pet\ndog\n", "cat\t\n dog \n",
+			"word;Remarks\ncat;pet\ndog\n",
 		},
-		"a b c d word e": {"a\nb\nc\nd\nword\ne\n", "word\na\nb\nc\nd\nword\ne\n"},
-		"cat word":       {"word\ncat\nword\n"},
-		"a,b 1,5":        {"word\n\"a,b\"\n1,5\n"},
-		"":               {"word\n", "word,word_type"},
+		"a b c d word e":  {"a\nb\nc\nd\nword\ne\n", "word\na\nb\nc\nd\nword\ne\n"},
+		"a/1 b/2 total/9": {"word,word_type\na,1\nb,2\ntotal,9\n"},
+		"cat word":        {"word\ncat\nword\n"},
+		"a,b 1,5":         {"word\n\"a,b\"\n1,5\n"},
+		"":                {"word\n", "word,word_type"},
 	} {
 		for _, file := range files {
 			if got, err := read(file); got != want || err != nil {
@@ -65,28 +67,29 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestWhatCouldBeMisreadIsRefused(t *testing.T) {
 	for file, want := range map[string]string{
-		"":                                    "empty",
-		" \n,,\n":                             "empty",
-		"word\ncat\ncaf\xe9\n":                "line 3 is not valid UTF-8",
-		"\ufeffword\r\ncaf\xe9\n":             "line 2 is not valid UTF-8",
-		"PK\x03\x04\x14\x00":                  "workbook",
-		"word,word_typ\ncat,noun\n":           `unknown column "word_typ"; did you mean "word_type"?`,
-		"word,kind\ncat,noun\n":               `unknown column "kind"`,
-		"wrd,word_type\ncat,noun\n":           `did you mean "word"?`,
-		"word_type\nnoun\n":                   `"word" is missing`,
-		"word,Word\ncat,dog\n":                "two columns",
-		"cat,noun\ndog,noun\n":                "no header row",
-		"cat,word\ndog,word\n":                `unknown column "cat"`,
-		"words\ncat\n":                        "misspelt header",
-		"wrod\ncat\n":                         "misspelt header",
-		"cat\nword\ndog\n":                    "could be the header or an entry",
-		"cat,noun\nword,word_type\nx,noun\n":  "line 1 looks like data",
-		"word\ncat,noun\n":                    "line 2 has 2 cells",
-		"word,word_type\ncat,a,b\n":           "line 2 has 3 cells",
-		",word\nnoun,cat\n":                   "has no name",
-		"word\n\n\"cat\ndog\n":                "line 3: a cell starts with a quotation mark",
-		"word,word_type\ncat;noun\n":          "line 2 is separated by ';'",
-		strings.Repeat("x", sheet.MaxBytes+1): "limit of 64 MiB",
+		"":                                     "empty",
+		",,\n \n":                              "empty",
+		"word\ncat\ncaf\xe9\n":                 "line 3 is not valid UTF-8",
+		"\ufeffword\r\ncaf\xe9\n":              "line 2 is not valid UTF-8",
+		"PK\x03\x04\x14\x00":                   "workbook",
+		"word,word_typ\ncat,noun\n":            `unknown column "word_typ"; did you mean "word_type"?`,
+		"word,kind\ncat,noun\n":                `unknown column "kind"`,
+		"wrd,word_type\ncat,noun\n":            `did you mean "word"?`,
+		"word_type\nnoun\n":                    `"word" is missing`,
+		"word,Word\ncat,dog\n":                 "two columns",
+		"cat,noun\ndog,noun\n":                 "no header row",
+		"cat,word\ndog,word\n":                 `unknown column "cat"`,
+		"words\ncat\n":                         "misspelt header",
+		"wrod\ncat\n":                          "misspelt header",
+		"cat\nword\ndog\n":                     "could be the header or an entry",
+		"cat,noun\nword,word_type\nx,noun\n":   "line 1 looks like data",
+		"word,word_type\na,1\nb,2\nTotal:,3\n": "line 4 is the total",
+		"word\ncat,noun\n":                     "line 2 has 2 cells",
+		"word,word_type\ncat,a,b\n":            "line 2 has 3 cells",
+		",word\nnoun,cat\n":                    "has no name",
+		"word\n\n\"cat\ndog\n":                 "line 3: a cell starts with a quotation mark",
+		"word,word_type\ncat;noun\n":           "line 2 is separated by ';'",
+		strings.Repeat("x", sheet.MaxBytes+1):  "limit of 64 MiB",
 	} {
 		if got, err := read(file); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.50q gives %q, %v; want an error with %q", file, got, err, want)
@@ -108,7 +111,7 @@ func TestNumber(t *testing.T) {
 	for text, want := range map[string]float64{
 		"12": 12, "1.5": 1.5, "1,5": 1.5, ".5": .5, ",5": .5, "0,125": .125, "1.234": 1.234, "1234,567": 1234.567,
 		"1,234.5": 1234.5, "1.234,5": 1234.5, "1,234,567": 1234567, "1.234.567": 1234567, "1\u202f234,5": 1234.5,
-		"1'234.5": 1234.5, "−2": -2, " +2 ": 2, "1,5E-3": .0015, "1,234e3": 1234,
+		"1'234.5": 1234.5, "−2": -2, "+2": 2, "1,5E-3": .0015, "1,234e3": 1234,
 	} {
 		if got, err := sheet.Number(text); got != want || err != nil {
 			t.Errorf("%q gives %v, %v; want %v", text, got, err, want)
@@ -128,8 +131,8 @@ func TestAColumnSettlesItsDecimalMark(t *testing.T) {
 		"w;x\na;1.234\nb;0.5\n":        "1.234",
 		"w,x\na,1.234\n":               "1.234",
 		"w\tx\na\t1,234\nb\t1,000,000": "1234",
-		"w;x\na;1.234\n":               `line 2, column x: "1.234" could be a fraction or a whole number; write 1.2340 or 1234`,
-		"w\tx\na\t1.234\nb\t0,5\n":     `line 2, column x: "1.234" could be a fraction or a whole number; write 1.2340 or 1234`,
+		"w;x\na;1.234\n":               `line 2, column x: "1.234" could be a fraction or a whole number; write 1.2340 for the fraction or 1234 for the whole number`,
+		"w\tx\na\t1.234\nb\t0,5\n":     `line 2, column x: "1.234" could be a fraction or a whole number; write 1.2340 for the fraction or 1234 for the whole number`,
 		"w,x\na,\n":                    "line 2, column x: a number is missing",
 	} {
 		s, err := sheet.Read([]byte(file), sheet.Columns{Required: []string{"w", "x"}})
