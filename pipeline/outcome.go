@@ -134,3 +134,20 @@ func (r *Result) parts(node *Node, table string, axes []manifest.Axis) []manifes
 	}
 	return parts
 }
+
+// FailedPoints lists the points of a sweep at which a stage failed, each with its first failure.
+func (r *Result) FailedPoints() []stage.Point {
+	var failed []stage.Point
+	for _, point := range r.Graph.Points {
+	nodes:
+		for _, node := range r.Graph.Model.Nodes {
+			for _, t := range point.Tasks[node] {
+				if o := r.byTask[t]; o != nil && o.Status == Failed {
+					failed = append(failed, stage.Point{Labels: point.Labels, Failure: o.Failure})
+					break nodes
+				}
+			}
+		}
+	}
+	return failed
+}

@@ -140,7 +140,7 @@ func (x *explainer) whyAfter(o, awaited *Outcome) []string {
 	own := slices.DeleteFunc(o.Action.Changes(&earlier.Action), func(c manifest.Change) bool { return c.Cause == manifest.ByInput })
 	for _, input := range o.Task.Inputs {
 		if slices.ContainsFunc(input.From, func(s Source) bool { return s.Task == awaited.Task }) {
-			return append(describe(own), fmt.Sprintf("input table %s may change, as %s runs", input.Table, awaited.ID))
+			return append(describe(own), fmt.Sprintf("input table %s may change, as %s runs", input.Table, awaited.Task.Node.Name))
 		}
 	}
 	return describe(own)

@@ -80,7 +80,7 @@ func Add(model *pipeline.Model, scripts []manifest.Script, host *Host) error {
 		}
 		model.Nodes = append(model.Nodes, &pipeline.Node{
 			Name: s.Name, Doc: "Runs " + CommandLine(s.Command) + ".", Reads: s.Inputs,
-			Writes: slices.Sorted(maps.Keys(s.Outputs)), Params: declareParams(s), Own: true,
+			Writes: slices.Sorted(maps.Keys(s.Outputs)), Params: Params(s), Own: true,
 			Prepare: func(b pipeline.Binding) (*pipeline.Job, error) { return host.prepare(s, b) },
 		})
 	}
@@ -156,8 +156,8 @@ func check(model *pipeline.Model, s manifest.Script) error {
 	return nil
 }
 
-// declareParams lets --set and --vary reach a script's parameters. Each has the type of its default.
-func declareParams(s manifest.Script) []param.Decl {
+// Params lets --set and --vary reach a script's parameters. Each has the type of its default.
+func Params(s manifest.Script) []param.Decl {
 	var decls []param.Decl
 	for _, key := range s.Params.Keys() {
 		d := param.Decl{

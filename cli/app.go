@@ -1,0 +1,161 @@
+// Package cli is the command line: one file per command, each turning flags into one call and its result into output.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/urfave/cli/v2"
+
+	"example.org/repro/pipeline/suggest"
+	"example.org/repro/results/tabletext"
+)
+
+// The exit statuses.
+const (
+	exitSame    = 0
+	exitDiffers = 1
+	exitError   = 2
+)
+
+// errDiffers ends a command that has already shown a difference.
+var errDiffers = errors.New("a difference")
+
+// Main runs a command line and gives its exit status. Code identity is derived from sources.
+func Main(args []string, sources fs.FS) int {
+	ctx, interrupt := context.WithCancelCause(context.Background())
+	defer interrupt(nil)
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	go func() {
+		<-signals
+		signal.Stop(signals) // a second Ctrl-C ends the process at once
+		interrupt(errors.New("interrupted; the stages that had finished are kept"))
+	}()
+
+	app := newApp(sources)
+	switch err := app.RunContext(ctx, flagsFirst(app, args)); {
+	case err == nil:
+		return exitSame
+	case errors.Is(err, errDiffers):
+		return exitDiffers
+	default:
+		fmt.Fprintln(os.Stderr, "repro:", printableLines(err.Error()))
+		return exitError
+	}
+}
+
+func printableLines(text string) string {
+	lines := strings.Split(strings.NewReplacer("\t", "    ", "\r\n", "\n").Replace(text), "\n")
+	for i, line := range lines {
+		lines[i] = tabletext.Printable(line)
+	}
+	return strings.Join(lines, "\n")
+}
+
+func commands() []command {
+	return []command{
+		allCommand(), runCommand(), sweepCommand(), robustnessCommand(), statusCommand(),
+		checkCommand(), diffCommand(), goldenCommand(),
+		showCommand(), runsCommand(), cacheCommand(),
+		initCommand(), referenceCommand(), completionCommand(), versionCommand(),
+	}
+}
+
+func newApp(sources fs.FS) *cli.App {
+	app := &cli.App{
+		Name:      "repro",
+		Usage:     "reproduce an N400 reading network and ARTphone, bit for bit",
+		UsageText: "repro COMMAND [options]",
+		Description: "Start with `repro all`. `repro COMMAND --help` has each command's options and examples.\n\n" +
+			"Exit status: 0 success or no difference, 1 a difference, 2 an error.",
+		HideVersion:               true,
+		EnableBashCompletion:      true,
+		DisableSliceFlagSeparator: true,
+		ExitErrHandler:            func(*cli.Context, error) {},
+		OnUsageError:              usageError,
+		Action:                    listCommands,
+	}
+	for _, c := range commands() {
+		app.Commands = append(app.Commands, c.build(sources))
+	}
+	return app
+}
+
+// command is what each command's file declares.
+type command struct {
+	name, args, summary string
+	// about and examples go into the help. differs says what exit status 1 means, if the command has it.
+	about    string
+	examples []string
+	differs  string
+	flags    []cli.Flag
+	// maxArgs is the most arguments that the command takes, or -1 for any number.
+	maxArgs int
+	run     func(*call) error
+	sub     []command
+}
+
+func (c command) build(sources fs.FS) *cli.Command {
+	built := &cli.Command{
+		Name: c.name, Usage: c.summary, ArgsUsage: c.args, Args: c.args != "", Description: c.help(),
+		HideHelpCommand: true, OnUsageError: usageError, Action: listCommands,
+	}
+	for _, sub := range c.sub {
+		built.Subcommands = append(built.Subcommands, sub.build(sources))
+	}
+	if c.run == nil {
+		return built
+	}
+	built.Flags = withCommonFlags(c.flags)
+	built.Action = func(ctx *cli.Context) error {
+		if c.maxArgs >= 0 && ctx.NArg() > c.maxArgs {
+			return fmt.Errorf("unexpected argument %q; see `%s --help`", ctx.Args().Get(c.maxArgs), ctx.Command.HelpName)
+		}
+		return c.run(newCall(ctx, c, sources))
+	}
+	return built
+}
+
+func (c command) help() string {
+	if c.run == nil {
+		return c.about
+	}
+	status := "Exit status: 0 success, 2 an error."
+	if c.differs != "" {
+		status = "Exit status: 0 success, 1 " + c.differs + ", 2 an error."
+	}
+	return c.about + "\n\nExamples:\n  " + strings.Join(c.examples, "\n  ") + "\n\n" + status
+}
+
+// listCommands is the action of a command that only has others below it.
+func listCommands(ctx *cli.Context) error {
+	if !ctx.Args().Present() {
+		if ctx.Command.Name == ctx.App.Name {
+			return cli.ShowAppHelp(ctx)
+		}
+		return cli.ShowSubcommandHelp(ctx)
+	}
+	var names []string
+	for _, sub := range ctx.Command.Subcommands {
+		names = append(names, sub.Name)
+	}
+	return suggest.Unknown("command", ctx.Args().First(), names)
+}
+
+func usageError(ctx *cli.Context, err error, _ bool) error {
+	if typed, unknown := strings.CutPrefix(err.Error(), "flag provided but not defined: -"); unknown {
+		var names []string
+		for _, flag := range ctx.Command.Flags {
+			names = append(names, "--"+flag.Names()[0])
+		}
+		err = suggest.Unknown("option", "--"+typed, names)
+	}
+	return fmt.Errorf("%w (see `%s --help`)", err, ctx.Command.HelpName)
+}

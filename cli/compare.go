@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"errors"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"example.org/repro/pipeline/suggest"
+	"example.org/repro/results/diff"
+	"example.org/repro/results/diffpage"
+	"example.org/repro/study"
+	"example.org/repro/study/config"
+)
+
+var diffFormats = []string{"text", "json", "markdown", "junit", "html"}
+
+func formatFlag(formats []string) cli.Flag {
+	return &cli.StringFlag{Name: "format", Usage: "print as `FORMAT`: " + strings.Join(formats, ", "), Value: formats[0]}
+}
+
+// format is the value of --format, of which --json is a short form.
+func (c *call) format(formats []string) (string, error) {
+	format := strings.ToLower(c.String("format"))
+	switch {
+	case !slices.Contains(formats, format):
+		return "", suggest.Unknown("format", format, formats)
+	case !c.Bool("json"):
+		return format, nil
+	case c.IsSet("format") && format != "json":
+		return "", errors.New("--json and --format " + format + " contradict each other")
+	}
+	return "json", nil
+}
+
+func compareFlags() []cli.Flag {
+	return []cli.Flag{
+		goldenFlag(), formatFlag(diffFormats),
+		&cli.StringSliceFlag{Name: "tolerance", Usage: "let a column differ by an amount or a share, `TABLE.COLUMN=1e-6` or =0.1%"},
+	}
+}
+
+// comparison is two runs and how they differ.
+type comparison struct {
+	format   string
+	options  diff.Options
+	old, new diff.Run
+	report   *diff.Report
+}
+
+// newComparison checks the flags, so that a mistake in them shows before any work.
+func (c *call) newComparison(file *config.File) (*comparison, error) {
+	format, err := c.format(diffFormats)
+	if err != nil {
+		return nil, err
+	}
+	tolerances, err := diff.ParseTolerances(slices.Concat(file.Tolerances, c.StringSlice("tolerance")))
+	return &comparison{format: format, options: diff.Options{Tolerances: tolerances}}, err
+}
+
+func (x *comparison) compare(w *study.Workspace, before, after *study.Stored) (err error) {
+	if x.old, err = w.Side(before); err != nil {
+		return err
+	}
+	if x.new, err = w.Side(after); err != nil {
+		return err
+	}
+	x.report, err = diff.Runs(x.old, x.new, x.options)
+	return err
+}
+
+func (x *comparison) write(out io.Writer) error {
+	switch x.format {
+	case "json":
+		return x.report.WriteJSON(out)
+	case "markdown":
+		return x.report.WriteMarkdown(out)
+	case "junit":
+		return x.report.WriteJUnit(out)
+	case "html":
+		return diffpage.Write(out, x.report, x.old, x.new)
+	}
+	return x.report.WriteText(out)
+}
+
+func (x *comparison) verdict() error {
+	if x.report.Differs() {
+		return errDiffers
+	}
+	return nil
+}

@@ -1,0 +1,94 @@
+package cli
+
+import (
+	"slices"
+
+	"github.com/urfave/cli/v2"
+)
+
+// Each function makes its flags anew, as the parser keeps state in them.
+
+func configFlag() cli.Flag {
+	return &cli.StringFlag{Name: "config", Usage: "read the config from `FILE`", DefaultText: "./repro.toml, if present", TakesFile: true}
+}
+
+func outFlag() cli.Flag {
+	return &cli.StringFlag{Name: "out", Usage: "the output folder, `DIR`", Value: "out", TakesFile: true}
+}
+
+func cacheFlag() cli.Flag {
+	return &cli.StringFlag{Name: "cache", Usage: "keep the cache in `DIR`", EnvVars: []string{"REPRO_CACHE"},
+		DefaultText: "repro in your cache folder", TakesFile: true}
+}
+
+func goldenFlag() cli.Flag {
+	return &cli.StringFlag{Name: "golden", Usage: "the golden set's `DIR`", DefaultText: "./golden, else the built-in set", TakesFile: true}
+}
+
+func jsonFlag() cli.Flag { return switchFlag("json", "print the result as JSON") }
+
+func jobsFlag() cli.Flag {
+	return &cli.IntFlag{Name: "jobs", Aliases: []string{"j"}, Usage: "run up to `N` stages at once", DefaultText: "all cores"}
+}
+
+func quietFlag() cli.Flag {
+	return &cli.BoolFlag{Name: "quiet", Aliases: []string{"q"}, Usage: "log only warnings", DisableDefaultText: true}
+}
+
+func setFlag() cli.Flag {
+	return &cli.StringSliceFlag{Name: "set", Usage: "set a parameter, `KEY=VALUE`; `repro reference` lists them"}
+}
+
+func seedsFlag() cli.Flag {
+	return &cli.StringFlag{Name: "seeds", Usage: "run these `SEEDS`, such as 7, 1-20 or 1-5,9", DefaultText: "1"}
+}
+
+func switchFlag(name, usage string) cli.Flag {
+	return &cli.BoolFlag{Name: name, Usage: usage, DisableDefaultText: true}
+}
+
+// planFlags say what a run is.
+func planFlags() []cli.Flag {
+	return []cli.Flag{
+		configFlag(), setFlag(), seedsFlag(),
+		&cli.StringSliceFlag{Name: "vary", Usage: "sweep a parameter, `KEY=V1,V2` or KEY=FROM:TO:N"},
+		&cli.StringFlag{Name: "from", Usage: "make a `RUN` again, in place of the config: a manifest, folder, run id or golden", TakesFile: true},
+		outFlag(), cacheFlag(), jsonFlag(),
+	}
+}
+
+// executeFlags are those of every command that runs stages.
+func executeFlags(more ...cli.Flag) []cli.Flag {
+	return slices.Concat(planFlags(), []cli.Flag{
+		jobsFlag(), quietFlag(),
+		switchFlag("rerun", "compute cached stages again, and compare with the stored results"),
+		switchFlag("allow-commands", "let the run named by --from start its programs"),
+	}, more)
+}
+
+// withCommonFlags lets a script pass one list of flags to every command. Those that mean nothing to a command are
+// left out of its help.
+func withCommonFlags(flags []cli.Flag) []cli.Flag {
+	flags = slices.Clone(flags)
+	for _, common := range []cli.Flag{configFlag(), setFlag(), seedsFlag(), jobsFlag(), outFlag(), cacheFlag(), goldenFlag(), jsonFlag(), quietFlag()} {
+		if hasFlag(flags, common.Names()[0]) {
+			continue
+		}
+		switch flag := common.(type) {
+		case *cli.StringFlag:
+			flag.Hidden = true
+		case *cli.StringSliceFlag:
+			flag.Hidden = true
+		case *cli.IntFlag:
+			flag.Hidden = true
+		case *cli.BoolFlag:
+			flag.Hidden = true
+		}
+		flags = append(flags, common)
+	}
+	return flags
+}
+
+func hasFlag(flags []cli.Flag, name string) bool {
+	return slices.ContainsFunc(flags, func(f cli.Flag) bool { return f.Names()[0] == name })
+}

@@ -1,0 +1,90 @@
+package cli
+
+import (
+	"errors"
+
+	"example.org/repro/golden"
+	"example.org/repro/results/diff"
+	"example.org/repro/study"
+)
+
+func goldenCommand() command {
+	return command{name: "golden", summary: "keep the golden files", sub: []command{{
+		name: "update", summary: "run, and accept the result as golden",
+		about: "Prints what it accepts, as `repro diff` would, and replaces the set all at once.\n" +
+			"If tables and parameters are unchanged it touches no file. It refuses a failed or partial run.",
+		examples: []string{"repro golden update", "repro golden update --golden golden-sweep --vary train.rate=0.001,0.002"},
+		flags:    executeFlags(goldenFlag(), formatFlag(diffFormats)),
+		run:      runGoldenUpdate,
+	}}}
+}
+
+func runGoldenUpdate(c *call) error {
+	p, err := c.plan(study.Order{})
+	if err != nil {
+		return err
+	}
+	format, err := c.format(diffFormats)
+	if err != nil {
+		return err
+	}
+	if err := p.checkGoldenIsApart(); err != nil {
+		return err
+	}
+	p.engine.Thorough = true
+	f, err := p.execute()
+	if err != nil {
+		return err
+	}
+	w, dir := p.workspace, p.workspace.GoldenDir()
+	accepted, err := golden.Manifest(f.manifest)
+	if err != nil {
+		return err
+	}
+	if f.verdict() != nil {
+		return errors.New("a run that is not deterministic cannot be golden")
+	}
+	run := w.Reopen(f.manifest)
+	defer run.Close()
+
+	message := "Wrote " + count(len(accepted.Tables), "table") + " to the golden set in " + dir + "."
+	current, err := f.showAccepted(run, &comparison{format: format})
+	if err != nil {
+		return err
+	}
+	if current {
+		message = "The golden set in " + dir + " is current; no file was touched."
+	} else {
+		files, err := w.Files(run)
+		if err == nil {
+			err = golden.Update(dir, accepted, files)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if format != "text" {
+		c.log.Info().Msg(message)
+		return nil
+	}
+	return c.printf("%s\n", message)
+}
+
+// showAccepted prints how the run differs from the set that it replaces, and reports whether there is nothing to accept.
+func (f *finished) showAccepted(run *study.Stored, x *comparison) (current bool, err error) {
+	w := f.workspace
+	set, err := study.OpenFolder(w.GoldenDir())
+	if err != nil {
+		if golden.Present(w.GoldenDir()) {
+			f.log.Warn().Msgf("cannot compare with the old set: %v", err)
+		}
+		if set = study.Nothing("no golden set"); x.format == "text" {
+			return false, nil
+		}
+	}
+	defer set.Close()
+	if err := x.compare(w, set, run); err != nil {
+		return false, err
+	}
+	return x.report.Outcome == diff.Equal && golden.Current(set.Manifest, run.Manifest), f.showComparison(x)
+}

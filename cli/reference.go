@@ -1,0 +1,33 @@
+package cli
+
+import (
+	"io"
+
+	"example.org/repro/pipeline/suggest"
+	"example.org/repro/stages"
+	"example.org/repro/study"
+	"example.org/repro/study/reference"
+)
+
+func referenceCommand() command {
+	return command{
+		name: "reference", args: "[parameters | tables]", summary: "describe every parameter or every table",
+		about:    "Prints Markdown, made from the declarations in this build. Parameters are the default.",
+		examples: []string{"repro reference | grep train", "repro reference tables"},
+		maxArgs:  1,
+		run: func(c *call) error {
+			switch topic := c.Args().First(); topic {
+			case "", "parameters":
+				model, err := study.Model(c.sources)
+				if err != nil {
+					return err
+				}
+				return c.print(func(out io.Writer) error { return reference.Parameters(out, model.Params()) })
+			case "tables":
+				return c.print(func(out io.Writer) error { return reference.Tables(out, stages.All()) })
+			default:
+				return suggest.Unknown("topic", topic, []string{"parameters", "tables"})
+			}
+		},
+	}
+}

@@ -1,0 +1,30 @@
+package cli
+
+import (
+	"errors"
+	"strings"
+
+	"example.org/repro/stages"
+	"example.org/repro/study"
+)
+
+func runCommand() command {
+	var names []string
+	for _, s := range stages.All() {
+		names = append(names, s.Name)
+	}
+	known := "The stages are " + strings.Join(names, ", ") + ", and your own."
+	return command{
+		name: "run", args: "STAGE...", summary: "run some stages and what they need",
+		about:    "The output folder then holds only those stages' tables.\n" + known,
+		examples: []string{"repro run artphone --set artphone.epsilon=0.3", "repro run lexicon && repro show items"},
+		differs:  nonDeterminism,
+		flags:    studyFlags(), maxArgs: -1,
+		run: func(c *call) error {
+			if c.NArg() == 0 {
+				return errors.New("name at least one stage. " + known)
+			}
+			return c.study(study.Order{Stages: c.Args().Slice()}, nil)
+		},
+	}
+}

@@ -1,0 +1,76 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"example.org/repro/pipeline"
+	"example.org/repro/results/tabletext"
+	"example.org/repro/study"
+)
+
+func statusCommand() command {
+	return command{
+		name: "status", args: "[STAGE...]", summary: "say what would run, and why",
+		about: "Runs nothing and writes nothing. Reasons are told against the last run.\n" +
+			"It starts no interpreter either, so it takes those of your own stages to be unchanged.",
+		examples: []string{"repro status", "repro status --set train.rate=0.002"},
+		flags:    planFlags(), maxArgs: -1,
+		run: func(c *call) error {
+			p, err := c.plan(study.Order{Stages: c.Args().Slice(), Passive: true})
+			if err != nil {
+				return err
+			}
+			return p.showStatus()
+		},
+	}
+}
+
+// listedAlike is how many instances of a stage are listed one by one, if they have the same reasons.
+const listedAlike = 4
+
+func (p *planned) showStatus() error {
+	result := p.engine.Status(p.Context.Context, p.graph, p.graph.Tasks)
+	if p.Bool("json") {
+		return printJSON(p.call, struct {
+			WouldRun int         `json:"would_run"`
+			Stages   []stageJSON `json:"stages"`
+		}{result.Count(pipeline.WouldRun), stagesJSON(result)})
+	}
+	return p.print(func(out io.Writer) error {
+		for _, group := range groupAlike(result) {
+			reasons := strings.Join(group[0].Reasons, "; ")
+			if len(group) > listedAlike {
+				fmt.Fprintln(out, tabletext.Printable(fmt.Sprintf("%s, %d instances: %s", group[0].Task.Node.Name, len(group), reasons)))
+				continue
+			}
+			for _, o := range group {
+				fmt.Fprintln(out, tabletext.Printable(o.ID+": "+reasons))
+			}
+		}
+		fmt.Fprintf(out, "%s.\n", tally(result, pipeline.WouldRun))
+		if slices.ContainsFunc(result.Outcomes, func(o *pipeline.Outcome) bool { return o.Task.Node.Own && o.Status == pipeline.Cached }) {
+			fmt.Fprintln(out, "Your own stages also run if their interpreter or its packages have changed.")
+		}
+		return nil
+	})
+}
+
+// groupAlike groups the instances that would run by stage and reasons, in the order of their first members.
+func groupAlike(result *pipeline.Result) [][]*pipeline.Outcome {
+	var groups [][]*pipeline.Outcome
+	index := map[string]int{}
+	for _, o := range result.Outcomes {
+		if o.Status != pipeline.WouldRun {
+			continue
+		}
+		key := o.Task.Node.Name + "\n" + strings.Join(o.Reasons, "\n")
+		if _, known := index[key]; !known {
+			index[key], groups = len(groups), append(groups, nil)
+		}
+		groups[index[key]] = append(groups[index[key]], o)
+	}
+	return groups
+}

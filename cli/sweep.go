@@ -1,0 +1,30 @@
+package cli
+
+import (
+	"errors"
+
+	"example.org/repro/study"
+)
+
+func sweepCommand() command {
+	return command{
+		name: "sweep", summary: "run a grid of parameter values × seeds",
+		about: "Stages that several points share run once. Tables get a column for each varied key that affects them.\n" +
+			"A point that fails is recorded with its reason; the others finish, and the exit status is 2.",
+		examples: []string{
+			"repro sweep --vary train.rate=0.0005,0.001,0.002 --seeds 1-5",
+			"repro sweep --vary artphone.epsilon=0:0.5:6 --vary artphone.eta=0:0.1:3",
+			"repro sweep --vary 'bins.counts=[2,4],[5,10]' --dry-run",
+		},
+		differs: nonDeterminism,
+		flags:   studyFlags(),
+		run: func(c *call) error {
+			return c.study(study.Order{}, func(p *planned) error {
+				if len(p.graph.Request.Points) == 0 {
+					return errors.New("nothing to sweep; give --vary KEY=V1,V2, or a [sweep] section in the config")
+				}
+				return nil
+			})
+		},
+	}
+}

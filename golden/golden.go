@@ -1,0 +1,99 @@
+// Package golden holds the golden set of the default run, and finds and replaces golden sets.
+package golden
+
+import (
+	"bytes"
+	"embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"example.org/repro/pipeline/manifest"
+	"example.org/repro/results/folder"
+)
+
+// BuiltIn is the golden set of the default run.
+//
+//go:embed manifest.json tables
+var BuiltIn embed.FS
+
+// DefaultDir is where a project keeps its own set.
+const DefaultDir = "golden"
+
+// Present reports whether dir holds a set, or what is left of one.
+func Present(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, manifest.FileName))
+	tables, _ := fs.Glob(os.DirFS(dir), manifest.TablePath("*"))
+	return err == nil || len(tables) > 0
+}
+
+// Manifest is a run's manifest less what varies between machines: its provenance, its figures and the stages that
+// make nothing else. It refuses a run that is not whole.
+func Manifest(run *manifest.Manifest) (*manifest.Manifest, error) {
+	if failed := run.Failed(); len(failed) > 0 {
+		return nil, fmt.Errorf("a run with failed stages cannot be golden: %s", failed[0].Failure)
+	}
+	if len(run.Request.Stages) > 0 {
+		return nil, errors.New("a run of only some stages cannot be golden")
+	}
+	m := &manifest.Manifest{Request: run.Request, Tables: run.Tables}
+	for _, instance := range run.Instances {
+		if instance.Files = nil; len(instance.Tables) > 0 {
+			m.Instances = append(m.Instances, instance)
+		}
+	}
+	return m, nil
+}
+
+// Current reports whether an update from a set whose files are intact would have nothing to accept. Keys and code
+// identities are left to go stale, so that an edit which changes no result changes no file.
+func Current(set, run *manifest.Manifest) bool {
+	old, errOld := json.Marshal(set.Request)
+	fresh, errFresh := json.Marshal(run.Request)
+	return errOld == nil && errFresh == nil && bytes.Equal(old, fresh) &&
+		slices.EqualFunc(set.Tables, run.Tables, func(a, b manifest.Table) bool { return a.Object == b.Object })
+}
+
+// gitAttributes keeps git from converting line ends in tables, and names the driver that shows them as text.
+const gitAttributes = "*.arrow binary diff=repro\n"
+
+// Update replaces the set in dir, all at once, by the run that m describes and whose folder is files.
+func Update(dir string, m *manifest.Manifest, files fs.FS) error {
+	err := folder.Publish(dir, folder.Publication{Golden: true, Fill: func(staging *folder.Staging) error {
+		for _, t := range m.Tables {
+			name := manifest.TablePath(t.Name)
+			copied, err := staging.Create(name, func(w io.Writer) error { return copyFile(w, files, name) })
+			if err != nil {
+				return err
+			}
+			if copied.Hash != t.Hash {
+				return fmt.Errorf("%s changed after the run wrote it", name)
+			}
+		}
+		encoded, err := m.Encode()
+		if err == nil {
+			_, err = staging.WriteFile(manifest.FileName, encoded)
+		}
+		return err
+	}})
+	attributes := filepath.Join(dir, ".gitattributes")
+	if _, missing := os.Stat(attributes); err == nil && missing != nil {
+		err = os.WriteFile(attributes, []byte(gitAttributes), 0o666)
+	}
+	return err
+}
+
+func copyFile(w io.Writer, files fs.FS, name string) error {
+	file, err := files.Open(name)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	_, err = io.Copy(w, file)
+	return err
+}

@@ -1,0 +1,16 @@
+// Command repro reproduces an N400 reading network and ARTphone as a cached, checked pipeline.
+package main
+
+import (
+	"embed"
+	"os"
+
+	"example.org/repro/cli"
+)
+
+// sources is what code identity is derived from, so that it is always that of the running binary.
+//
+//go:embed go.mod pipeline results simkernel stages
+var sources embed.FS
+
+func main() { os.Exit(cli.Main(os.Args, sources)) }

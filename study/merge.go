@@ -1,0 +1,61 @@
+package study
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+
+	"example.org/repro/pipeline/manifest"
+	"example.org/repro/pipeline/param"
+	"example.org/repro/results/table"
+)
+
+// merge writes a table's parts from the cache as one file.
+func (w *Workspace) merge(out io.Writer, t manifest.Table) (rows int, err error) {
+	parts := make([]table.Part, len(t.Parts))
+	for i, part := range t.Parts {
+		if len(part.At) != len(t.Axes) {
+			return 0, fmt.Errorf("table %s: a part does not fit the axes", t.Name)
+		}
+		parts[i].Load = func() ([]byte, error) { return w.Cache.Get(part.Hash) }
+		for a, axis := range t.Axes {
+			column, err := axisColumn(axis, part.At[a])
+			if err != nil {
+				return 0, fmt.Errorf("table %s: %w", t.Name, err)
+			}
+			parts[i].Keys = append(parts[i].Keys, column)
+		}
+	}
+	if rows, err = table.Merge(out, parts); err != nil {
+		return 0, fmt.Errorf("table %s: %w", t.Name, err)
+	}
+	return rows, nil
+}
+
+func axisColumn(axis manifest.Axis, text string) (*table.Column, error) {
+	switch axis.Kind {
+	case param.Int:
+		value, err := strconv.ParseInt(text, 10, 64)
+		return table.Constant(axis.Name, value), err
+	case param.Float:
+		value, err := strconv.ParseFloat(text, 64)
+		return table.Constant(axis.Name, value), err
+	case param.Bool:
+		value, err := strconv.ParseBool(text)
+		return table.Constant(axis.Name, value), err
+	}
+	return table.Constant(axis.Name, text), nil
+}
+
+// Merged gives one of a run's tables from the cache, or nil if the run has none of that name.
+func (w *Workspace) Merged(m *manifest.Manifest, name string) ([]byte, error) {
+	i := slices.IndexFunc(m.Tables, func(t manifest.Table) bool { return t.Name == name })
+	if i < 0 {
+		return nil, nil
+	}
+	var merged bytes.Buffer
+	_, err := w.merge(&merged, m.Tables[i])
+	return merged.Bytes(), err
+}
