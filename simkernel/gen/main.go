@@ -11,6 +11,7 @@ import (
 
 // packages maps each package of simkernel to its kernels.
 var packages = map[string][]vec.Description{
+	"art": artKernels,
 	"erp": erpKernels,
 }
 

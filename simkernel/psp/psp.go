@@ -31,6 +31,13 @@ type Search struct {
 	Draws int
 }
 
+// Points is about how many points the search gives a model that has so many patterns.
+func (s Search) Points(patterns int) int {
+	return s.scouts() + patterns*walkers*s.Steps*s.Dimensions + s.Draws
+}
+
+func (s Search) scouts() int { return max(s.Draws/4, walkers) }
+
 // Region is the part of the cube that shows one pattern. It need not be connected.
 type Region struct {
 	Pattern int
@@ -87,7 +94,7 @@ func (s *survey) classify(points [][]float64) ([]*chain, error) {
 
 // scout spreads points over the whole cube, so that chains start in all the larger pieces of their regions.
 func (s *survey) scout() error {
-	points := lattice(max(s.Draws/4, walkers), s.Dimensions, rng.Stream(s.Seed, "psp scouts"))
+	points := lattice(s.scouts(), s.Dimensions, rng.Stream(s.Seed, "psp scouts"))
 	owners, err := s.classify(points)
 	for i, c := range owners {
 		c.adopt(points[i])
