@@ -92,7 +92,7 @@ func waves(s *sheet) {
 	s.show(figure.Figure{
 		Name: "waves", Title: "Simulated ERPs to repeated and unrelated pairs", Panels: panels, Columns: len(types), SharedY: true,
 		Caption: "The mean activation of the semantic units while a prime and then a target are shown, averaged over the targets of " +
-			"each type. Upward is a larger N400. The control has no alpha envelope." + serp.overSeeds("bands"),
+			"each type. Upward is a larger N400. The conditions part only after the prime. The control has no alpha envelope." + serp.overSeeds("bands"),
 	})
 }
 

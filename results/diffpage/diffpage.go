@@ -97,7 +97,7 @@ func sourceOf(run diff.Run, changed *diff.Table) charts.Source {
 		source.Point = max(0, slices.IndexFunc(source.Points, func(point stage.Point) bool {
 			return !slices.ContainsFunc(point.Labels, func(label stage.Label) bool {
 				i := slices.Index(changed.Key, label.Name)
-				return i < 0 || !sameValue(worst[i], label.Value)
+				return i >= 0 && !sameValue(worst[i], label.Value)
 			})
 		}))
 	}

@@ -16,13 +16,13 @@ import (
 	"example.org/repro/results/table"
 )
 
-// runOf is a plain run for one gain, and a sweep over the key a.x for several.
+// runOf is a plain run for one gain. For several it is a sweep over a.x, and over a.y, on which no table depends.
 func runOf(t *testing.T, name string, gains ...float64) diff.Run {
 	var points []charttest.Tables
 	m := &manifest.Manifest{}
 	for i, gain := range gains {
 		points = append(points, charttest.Study{Seeds: 2, Types: n400rows.Types, Gain: gain}.Tables(t))
-		m.Request.Points = append(m.Request.Points, manifest.Point{Labels: []stage.Label{{Name: "a.x", Value: string(rune('p' + i))}}})
+		m.Request.Points = append(m.Request.Points, manifest.Point{Labels: []stage.Label{{Name: "a.x", Value: string(rune('p' + i))}, {Name: "a.y", Value: "0"}}})
 	}
 	keys := func(point int) []*table.Column {
 		return []*table.Column{table.Constant("a.x", m.Request.Points[point].Labels[0].Value)}
@@ -83,7 +83,7 @@ func TestEqualRuns(t *testing.T) {
 }
 
 func TestSweepShowsThePointThatChanged(t *testing.T) {
-	contains(t, pageOf(t, runOf(t, "a", 1, 1, 1), runOf(t, "b", 1, 2, 1)), "the point a.x = q is shown", "(4 recoloured)")
+	contains(t, pageOf(t, runOf(t, "a", 1, 1, 1), runOf(t, "b", 1, 2, 1)), "the point a.x = q, a.y = 0 is shown", "(4 recoloured)")
 }
 
 func TestBadTablesLoseOnlyTheirFigures(t *testing.T) {

@@ -88,6 +88,18 @@ func (e extent) ticks(step float64) []plot.Tick {
 	return ticks
 }
 
+// exponents is a linear scale of logarithms. With plot.LogScale a label's room would be reserved far from its place.
+type exponents struct{ plot.LinearScale }
+
+// placing gives the place of a value along an axis, from 0 to 1.
+func placing(axis plot.Axis) func(float64) float64 {
+	scale, low, high := axis.Scale, axis.Min, axis.Max
+	if _, logarithmic := scale.(exponents); logarithmic {
+		return func(v float64) float64 { return scale.Normalize(low, high, math.Log10(v)) }
+	}
+	return func(v float64) float64 { return scale.Normalize(low, high, v) }
+}
+
 // logTicks marks powers of ten, and 2 and 5 times them if there is room.
 func (e extent) logTicks(n int) []plot.Tick {
 	first, last := math.Floor(math.Log10(e.low)), math.Ceil(math.Log10(e.high))
@@ -100,7 +112,7 @@ func (e extent) logTicks(n int) []plot.Tick {
 	for power := first; power <= last; power += math.Ceil(decades / float64(n)) {
 		for _, factor := range factors {
 			if v := factor * math.Pow(10, power); v >= e.low*0.9999 && v <= e.high*1.0001 {
-				ticks = append(ticks, plot.Tick{Value: min(max(v, e.low), e.high), Label: tickAt(v).Label})
+				ticks = append(ticks, plot.Tick{Value: math.Log10(min(max(v, e.low), e.high)), Label: tickAt(v).Label})
 			}
 		}
 	}
@@ -129,12 +141,19 @@ func (a Axis) scale(axis *plot.Axis, e extent, n int) []plot.Tick {
 	e = e.opened()
 	step := e.step(n)
 	if a.Log && e.low > 0 && e.high > 10*e.low {
-		axis.Min, axis.Max, axis.Scale = e.low, e.high, plot.LogScale{}
+		axis.Min, axis.Max, axis.Scale = math.Log10(e.low), math.Log10(e.high), exponents{}
 		return e.logTicks(n)
 	}
 	if !a.Tight {
 		// A value just past a tick is not worth a whole empty interval.
-		e.low, e.high = min(e.low, math.Floor(e.low/step+0.3)*step), max(e.high, math.Ceil(e.high/step-0.3)*step)
+		outward := func(end float64) float64 {
+			steps := end / step
+			if past := steps - math.Floor(steps); past > 1e-6 && past < 0.3 {
+				return end + step/8
+			}
+			return max(end, math.Ceil(steps-1e-6)*step)
+		}
+		e.low, e.high = -outward(-e.low), outward(e.high)
 	}
 	axis.Min, axis.Max = e.low, e.high
 	return e.ticks(step)

@@ -70,8 +70,8 @@ func (a area) at(x, y float64) vg.Point { return vg.Point{X: tenth(a.x(x)), Y: t
 type painter []Mark
 
 func (marks painter) Plot(c draw.Canvas, p *plot.Plot) {
-	a := area{Canvas: c}
-	a.x, a.y = p.Transforms(&c)
+	x, y := placing(p.X), placing(p.Y)
+	a := area{c, func(v float64) vg.Length { return c.X(x(v)) }, func(v float64) vg.Length { return c.Y(y(v)) }}
 	for _, mark := range marks {
 		mark.paint(a)
 	}

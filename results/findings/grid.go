@@ -88,8 +88,8 @@ func decimals(f claimrows.Figure) int {
 		return 1
 	case size == math.Trunc(size) && f.Low == f.High:
 		return 0
-	case size >= 3:
-		return 1
+	case size >= 1:
+		return 2
 	}
 	return 3
 }

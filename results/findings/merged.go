@@ -2,69 +2,20 @@ package findings
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"example.org/repro/pipeline/manifest"
-	"example.org/repro/pipeline/param"
 	"example.org/repro/pipeline/stage"
 	"example.org/repro/results/claimrows"
 	"example.org/repro/results/table"
 )
 
-// pointsOfRows gives the point of each row of a merged table, or -1 if the run has no such point.
-func pointsOfRows(merged *table.Table, points []stage.Point) ([]int, error) {
-	labels := points[0].Labels
-	columns := make([]*table.Column, len(labels))
-	for i, label := range labels {
-		if columns[i] = merged.Column(label.Name); columns[i] == nil {
-			return nil, fmt.Errorf("the sweep's column %q is missing", label.Name)
-		}
-	}
-	// A number in a column need not be spelled as in its label.
-	spell := func(value func(i int) string) string {
-		var key strings.Builder
-		for i, column := range columns {
-			text := value(i)
-			if number, err := strconv.ParseFloat(text, 64); err == nil && column.Type.IsNumber() {
-				text = strconv.FormatFloat(number, 'g', -1, 64)
-			}
-			key.WriteString(text + "\x00")
-		}
-		return key.String()
-	}
-	index := make(map[string]int, len(points))
-	for p, point := range points {
-		index[spell(func(i int) string { return point.Labels[i].Value })] = p + 1
-	}
-	found := make([]int, merged.Len())
-	for row := range found {
-		if row > 0 && sameValues(columns, row-1, row) {
-			found[row] = found[row-1]
-		} else {
-			found[row] = index[spell(func(i int) string { return columns[i].Text(row) })] - 1
-		}
-	}
-	return found, nil
-}
-
-func sameValues(columns []*table.Column, a, b int) bool {
-	for _, column := range columns {
-		if column.Word(a) != column.Word(b) {
-			return false
-		}
-	}
-	return true
-}
-
-// EachPoint calls visit with each stretch of a merged table's rows that belongs to one point. In a sweep the
-// table has a key column for each label.
+// EachPoint calls visit with each stretch of a merged table's rows, once for each point that it belongs to. In a sweep
+// a table has a key column for each label that it depends on, and its rows are shared by the points that agree in those.
 func EachPoint[Row any](t table.Of[Row], data []byte, points []stage.Point, visit func(point int, rows []Row)) error {
 	merged, err := table.Parse(data)
-	if err != nil {
-		return fmt.Errorf("table %s: %w", t.Name(), err)
-	}
-	found, err := pointsOfRows(merged, points)
 	if err != nil {
 		return fmt.Errorf("table %s: %w", t.Name(), err)
 	}
@@ -72,15 +23,47 @@ func EachPoint[Row any](t table.Of[Row], data []byte, points []stage.Point, visi
 	if err != nil {
 		return err
 	}
+	var axes labelColumns
+	for _, label := range points[0].Labels {
+		axes = append(axes, merged.Column(label.Name))
+	}
+	sharers := map[string][]int{}
+	for p, point := range points {
+		place := axes.spell(func(i int) string { return point.Labels[i].Value })
+		sharers[place] = append(sharers[place], p)
+	}
 	for from, to := 0, 0; from < len(rows); from = to {
-		for to < len(rows) && found[to] == found[from] {
+		for to < len(rows) && axes.agree(from, to) {
 			to++
 		}
-		if point := found[from]; point >= 0 {
+		for _, point := range sharers[axes.spell(func(i int) string { return axes[i].Text(from) })] {
 			visit(point, rows[from:to])
 		}
 	}
 	return nil
+}
+
+// labelColumns has a table's column for each label, or nil.
+type labelColumns []*table.Column
+
+// spell joins a value for each column. Numbers are respelled, since a label need not write one as its column does.
+func (columns labelColumns) spell(value func(label int) string) string {
+	var place strings.Builder
+	for i, column := range columns {
+		if column == nil {
+			continue
+		}
+		text := value(i)
+		if number, err := strconv.ParseFloat(text, 64); err == nil && column.Type.IsNumber() {
+			text = strconv.FormatFloat(number, 'g', -1, 64)
+		}
+		place.WriteString(text + "\x00")
+	}
+	return place.String()
+}
+
+func (columns labelColumns) agree(a, b int) bool {
+	return !slices.ContainsFunc(columns, func(c *table.Column) bool { return c != nil && c.Word(a) != c.Word(b) })
 }
 
 // Points lists a run's points. A plain run has one, without labels.
@@ -109,22 +92,21 @@ func Read(m *manifest.Manifest, claims, evidence []byte) (Study, error) {
 	failed := m.Failed()
 	for i, point := range m.Request.Points {
 		if len(study[i].Claims) == 0 {
-			study[i].Failure = failure(failed, m.Request.Params.With(point.Params))
+			study[i].Failure = failure(failed, point.Labels)
 		}
 	}
 	return study, nil
 }
 
-// failure is the reason of the first failed instance that ran with these values.
-func failure(failed []manifest.Instance, values param.Values) string {
+// failure is the reason of the first failed instance that a point needs: one whose ID gives no label another value.
+func failure(failed []manifest.Instance, labels []stage.Label) string {
+	separators := strings.NewReplacer("[", ",", "]", ",")
 	for _, instance := range failed {
-		agrees := true
-		for key, value := range instance.Action.Params {
-			if wanted, known := values[key]; known && wanted != value {
-				agrees = false
-			}
-		}
-		if agrees {
+		id := separators.Replace(instance.ID)
+		if !slices.ContainsFunc(labels, func(label stage.Label) bool {
+			name := "," + label.Name + "="
+			return strings.Contains(id, name) && !strings.Contains(id, name+separators.Replace(label.Value)+",")
+		}) {
 			return instance.Failure
 		}
 	}

@@ -11,7 +11,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"example.org/repro/pipeline/manifest"
-	"example.org/repro/pipeline/param"
 	"example.org/repro/pipeline/stage"
 	"example.org/repro/results/charts/charttest"
 	"example.org/repro/results/claimrows"
@@ -46,14 +45,12 @@ func plainRun(t testing.TB, seeds int, types ...n400rows.Type) Run {
 // sweepRun has a point for each value. The point "9" fails, and each other's gain is its place, counting from 0.
 func sweepRun(t testing.TB, key string, values ...string) Run {
 	m := &manifest.Manifest{Instances: []manifest.Instance{
-		{Action: manifest.Action{Params: param.Values{"train.rate": "8"}}, Failure: "another point's failure"},
-		{Action: manifest.Action{Params: param.Values{"train.rate": "9", "seed": "1"}}, Failure: "the loss became NaN"},
+		{ID: "train[seed=1,train.rate=90]", Failure: "another point's failure"},
+		{ID: "train[seed=1,train.rate=9]", Failure: "the loss became NaN"},
 	}}
 	points := make([]charttest.Tables, len(values))
 	for i, value := range values {
-		m.Request.Points = append(m.Request.Points, manifest.Point{
-			Labels: []stage.Label{{Name: key, Value: value}}, Params: param.Values{"train.rate": param.Value(value)},
-		})
+		m.Request.Points = append(m.Request.Points, manifest.Point{Labels: []stage.Label{{Name: key, Value: value}}})
 		if value != "9" {
 			points[i] = charttest.Study{Seeds: 2, Types: n400rows.Types, Gain: float64(i)}.Tables(t)
 		}
