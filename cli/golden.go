@@ -86,5 +86,6 @@ func (f *finished) showAccepted(run *study.Stored, x *comparison) (current bool,
 	if err := x.compare(w, set, run); err != nil {
 		return false, err
 	}
-	return x.report.Outcome == diff.Equal && golden.Current(set.Manifest, run.Manifest), f.showComparison(x)
+	current = x.report.Outcome == diff.Equal && set.Manifest.Provenance == nil && golden.Current(set.Manifest, run.Manifest)
+	return current, f.showComparison(x)
 }
