@@ -8,13 +8,16 @@ import (
 	"example.org/repro/pipeline/codeid"
 	"example.org/repro/pipeline/stage"
 	"example.org/repro/results/n400rows"
+	"example.org/repro/stages/artphone"
 	"example.org/repro/stages/bins"
 	"example.org/repro/stages/claims"
 	"example.org/repro/stages/experiment"
 	"example.org/repro/stages/lexicon"
 	"example.org/repro/stages/pairs"
+	"example.org/repro/stages/partition"
 	"example.org/repro/stages/pretrain"
 	"example.org/repro/stages/report"
+	"example.org/repro/stages/stimuli"
 	"example.org/repro/stages/train"
 )
 
@@ -27,6 +30,9 @@ func All() []stage.Stage {
 		pairs.Stage,
 		bins.Stage,
 		experiment.Stage,
+		artphone.Stage,
+		partition.Stage,
+		stimuli.Stage,
 		claims.Stage,
 		report.Stage,
 	}
