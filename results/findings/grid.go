@@ -86,7 +86,7 @@ func decimals(f claimrows.Figure) int {
 	switch size := math.Abs(f.Mean); {
 	case f.Unit == "%":
 		return 1
-	case size == math.Trunc(size) && f.Low == f.High:
+	case size >= 1 && size == math.Trunc(size) && f.Low == f.High:
 		return 0
 	case size >= 1:
 		return 2

@@ -93,6 +93,14 @@ func columnWidths(rows [][]cell) []int {
 	return widths
 }
 
+func fits(indent string, rows [][]cell) bool {
+	used := len(indent) - gap
+	for _, width := range columnWidths(rows) {
+		used += width + gap
+	}
+	return used <= screenWidth
+}
+
 // table aligns rows. Columns that do not fit continue below, after the first `fixed` columns again.
 func (s *screen) table(indent string, rows [][]cell, fixed int) {
 	widths := columnWidths(rows)

@@ -46,11 +46,12 @@ func (s *screen) claims(study findings.Study) {
 		s.row("", heads[i], widths)
 		s.paragraph("  ", claim.Statement, faint)
 		for _, grid := range claim.Grids() {
-			s.table("    ", evidenceRows(grid), 1)
+			const indent = "    "
+			s.table(indent, evidenceRows(grid, fits(indent, evidenceRows(grid, true))), 1)
 		}
 	}
 	s.WriteByte('\n')
-	key := "In brackets: the control network, without the alpha envelope."
+	key := "In brackets: the control, without alpha."
 	if study.Seeds() > 1 {
 		key = "Means over seeds ± half their 95% interval. " + key
 	}
@@ -58,20 +59,27 @@ func (s *screen) claims(study findings.Study) {
 	s.paragraph("", point.Tally(), strong)
 }
 
-func evidenceRows(grid findings.Grid) [][]cell {
-	rows := make([][]cell, len(grid.Rows))
-	for i, row := range grid.Rows {
-		rows[i] = []cell{{text: row.Quantity}}
+// evidenceRows puts the control's numbers in brackets, beside the model's or below them.
+func evidenceRows(grid findings.Grid, beside bool) [][]cell {
+	var rows [][]cell
+	if grid.Grouped() {
+		rows = append(rows, heading(append([]string{""}, grid.Groups...)))
+	}
+	for _, row := range grid.Rows {
+		model, control := []cell{{text: row.Quantity}}, []cell{{}}
 		for _, numbers := range row.Cells {
-			text := numbers.Model
 			if numbers.Control != "" {
-				text = strings.TrimSpace(text + " (" + numbers.Control + ")")
+				numbers.Control = "(" + numbers.Control + ")"
 			}
-			rows[i] = append(rows[i], cell{text: text})
+			if beside {
+				numbers = findings.Cell{Model: strings.TrimSpace(numbers.Model + " " + numbers.Control)}
+			}
+			model, control = append(model, cell{text: numbers.Model}), append(control, cell{text: numbers.Control})
+		}
+		rows = append(rows, model)
+		if slices.ContainsFunc(control[1:], func(c cell) bool { return c.text != "" }) {
+			rows = append(rows, control)
 		}
 	}
-	if !grid.Grouped() {
-		return rows
-	}
-	return slices.Insert(rows, 0, heading(append([]string{""}, grid.Groups...)))
+	return rows
 }
