@@ -153,6 +153,20 @@ func TestEndingEarlyChangesNoScore(t *testing.T) {
 	}
 }
 
+func TestASharedStartChangesNoScore(t *testing.T) {
+	random := rng.Stream(1, "quiet")
+	for _, common := range randomPoints(random, 100, 0.95) {
+		e, points := Experiment{Solver{rng.Uniform(random, 0.02, 0.2), 25}, "nbr_23"}, randomPoints(random, 4*lanes, 0.5)
+		for i := range points {
+			common.Epsilon, common.Eta = points[i].Epsilon, points[i].Eta
+			points[i].Dynamics = common.Dynamics
+		}
+		if shared, own := must(e.Scores(HighWord, points)), must(e.Scores(HighWord, points[:lanes])); !slices.Equal(shared[:lanes], own) {
+			t.Errorf("%v, but %v without sharing, at %+v", shared[:lanes], own, common)
+		}
+	}
+}
+
 func TestSameBitsOnEveryBackEndAndInAnyLane(t *testing.T) {
 	points := randomPoints(rng.Stream(1, "bits"), 37, 0.5)
 	isatest.Each(t, func(t *testing.T) {
