@@ -112,11 +112,11 @@ func sweep(points ...[]stage.Label) findings.Study {
 
 func TestSweepsAreSortedByValue(t *testing.T) {
 	at := func(x string) []stage.Label { return []stage.Label{{Name: "x", Value: x}} }
-	study := sweep(at("0.1"), at("1e-3"), at("1"), at("0.01"))
-	study[2].Claims = nil
+	study := sweep(at("0.1"), at("1e-3"), at("1"), at("0.01"), at("10"))
+	study[2].Claims, study[4].Claims[0].Verdict = nil, claimrows.NotJudged
 	panel := Overview(study)[0].Panels[0]
-	same(t, []float64{0.001, 0.01, 0.1, 1}, line(t, panel, "model").X)
-	same(t, []float64{2, 4, 1, math.NaN()}, line(t, panel, "model").Y)
+	same(t, []float64{0.001, 0.01, 0.1, 1, 10}, line(t, panel, "model").X)
+	same(t, []float64{2, 4, 1, math.NaN(), math.NaN()}, line(t, panel, "model").Y)
 	same(t, true, panel.X.Log)
 
 	with := func(x, y string) []stage.Label { return append(at(x), stage.Label{Name: "y", Value: y}) }

@@ -111,16 +111,17 @@ func (a sweepAxis) scaled() (figure.Axis, []float64) {
 	return figure.Axis{Label: a.key, Log: middle-low < (high-low)/4}, a.numbers
 }
 
-// headlines lays the claim's headline at each point into the curve and place that locate gives.
-func headlines(study findings.Study, id string, of func(findings.Claim) *claimrows.Figure, locate func(findings.Point) (figure.Values, int)) (any bool) {
+// headlines lays the claim's headline at each point into the curve and place that locate gives. The numbers of a network
+// that did not learn would pass for an effect, and are left out.
+func headlines(study findings.Study, id string, of func(findings.Claim) *claimrows.Figure, locate func(findings.Point) (figure.Values, int)) (found bool) {
 	for _, point := range study {
-		if claim := point.Claim(id); claim != nil && of(*claim) != nil {
+		if claim := point.Claim(id); claim != nil && claim.Verdict != claimrows.NotJudged && of(*claim) != nil {
 			headline := of(*claim)
 			values, i := locate(point)
-			values.Y[i], values.Low[i], values.High[i], any = headline.Mean, headline.Low, headline.High, true
+			values.Y[i], values.Low[i], values.High[i], found = headline.Mean, headline.Low, headline.High, true
 		}
 	}
-	return any
+	return found
 }
 
 func sweepCaption(study findings.Study, claims []findings.Claim) string {
@@ -173,7 +174,7 @@ func curves(study findings.Study, claims []findings.Claim) figure.Figure {
 		}
 		panels = append(panels, panel)
 	}
-	caption := sweepCaption(study, claims) + " A point without a result leaves a gap."
+	caption := sweepCaption(study, claims) + " A point that failed, or where the claim was not judged, leaves a gap."
 	if study.Seeds() > 1 {
 		caption += " Their 95% intervals are drawn."
 	}
@@ -188,7 +189,7 @@ func heatMaps(study findings.Study, claims []findings.Claim) figure.Figure {
 		headlines(study, claim.ID(), findings.Claim.Headline, func(p findings.Point) (figure.Values, int) {
 			return cells, y.index[p.Labels[1].Value]*len(x.values) + x.index[p.Labels[0].Value]
 		})
-		heat := figure.Heat{Grid: figure.Named(len(x.values), len(y.values)), Cells: cells.Y, Missing: "no result"}
+		heat := figure.Heat{Grid: figure.Named(len(x.values), len(y.values)), Cells: cells.Y, Missing: "failed or not judged"}
 		panels = append(panels, figure.Panel{Title: claim.ID(), X: x.named(), Y: y.named(), Marks: []figure.Mark{heat}})
 	}
 	return figure.Figure{

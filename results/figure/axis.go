@@ -30,7 +30,7 @@ type Axis struct {
 // extent is the range of a set of finite numbers.
 type extent struct {
 	low, high float64
-	any       bool
+	found     bool
 }
 
 // finite leaves room to subtract and to round up without overflow.
@@ -40,7 +40,7 @@ func (e *extent) add(values ...float64) {
 	for _, v := range values {
 		switch {
 		case !finite(v):
-		case e.any:
+		case e.found:
 			e.low, e.high = min(e.low, v), max(e.high, v)
 		default:
 			*e = extent{v, v, true}

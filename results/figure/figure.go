@@ -156,7 +156,7 @@ func (f Figure) extents() (xs, ys []extent) {
 		for _, mark := range panel.Marks {
 			mark.cover(&xs[i], &ys[i])
 		}
-		if ys[i].any {
+		if ys[i].found {
 			all.add(ys[i].low, ys[i].high)
 		}
 	}

@@ -4,7 +4,6 @@ package summary
 import (
 	"io"
 	"slices"
-	"strings"
 
 	"example.org/repro/pipeline/manifest"
 	"example.org/repro/results/findings"
@@ -59,20 +58,17 @@ func (s *screen) claims(study findings.Study) {
 	s.paragraph("", point.Tally(), strong)
 }
 
-// evidenceRows puts the control's numbers in brackets, beside the model's or below them.
+// evidenceRows puts the control's numbers in brackets beside the model's, or in a row below them.
 func evidenceRows(grid findings.Grid, beside bool) [][]cell {
 	var rows [][]cell
 	if grid.Grouped() {
 		rows = append(rows, heading(append([]string{""}, grid.Groups...)))
 	}
 	for _, row := range grid.Rows {
-		model, control := []cell{{text: row.Quantity}}, []cell{{}}
+		model, control := []cell{{text: row.Quantity}}, []cell{{text: "  control"}}
 		for _, numbers := range row.Cells {
-			if numbers.Control != "" {
-				numbers.Control = "(" + numbers.Control + ")"
-			}
-			if beside {
-				numbers = findings.Cell{Model: strings.TrimSpace(numbers.Model + " " + numbers.Control)}
+			if beside && numbers.Control != "" {
+				numbers = findings.Cell{Model: numbers.Model + " (" + numbers.Control + ")"}
 			}
 			model, control = append(model, cell{text: numbers.Model}), append(control, cell{text: numbers.Control})
 		}

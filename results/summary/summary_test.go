@@ -126,7 +126,7 @@ func TestWideTablesContinueBelow(t *testing.T) {
 			t.Errorf("too wide: %s", line)
 		}
 	}
-	if cells := strings.Count(out, "25.0 ±19.0"); cells != 3*len(types) || cells != strings.Count(out, "(5.0 ±19.0)") || !strings.Contains(out, "held in 0 of 20") {
+	if cells := strings.Count(out, "25.0 ±19.0"); cells != 3*len(types) || cells != strings.Count(out, " 5.0 ±19.0") || !strings.Contains(out, "held in 0 of 20") {
 		t.Errorf("%d cells in\n%s", cells, out)
 	}
 }

@@ -40,8 +40,7 @@ func run(env *stage.Env, p Params) error {
 	if err != nil {
 		return err
 	}
-	// A sweep's detailed figures are those of its first point with results.
-	shown := max(slices.IndexFunc(study, func(point findings.Point) bool { return point.Failure == "" }), 0)
+	shown := shownPoint(study)
 	source := charts.Source{Parts: func(table string) []stage.Part {
 		return slices.DeleteFunc(slices.Clone(env.Inputs[table]), func(part stage.Part) bool { return part.Point != shown })
 	}}
@@ -65,6 +64,19 @@ func run(env *stage.Env, p Params) error {
 	}
 	env.Files[manifest.ReportName], err = report.Page(content)
 	return err
+}
+
+// shownPoint picks the point whose figures a sweep shows: the first with results, and of a grid the first whose
+// networks learned, if there is one.
+func shownPoint(study findings.Study) int {
+	ran := func(point findings.Point) bool { return point.Failure == "" }
+	learned := slices.IndexFunc(study, func(point findings.Point) bool {
+		return ran(point) && !slices.ContainsFunc(point.Claims, func(c findings.Claim) bool { return c.Verdict == claimrows.NotJudged })
+	})
+	if learned >= 0 && !study.IsReadings() {
+		return learned
+	}
+	return max(slices.IndexFunc(study, ran), 0)
 }
 
 func readStudy(env *stage.Env) (findings.Study, error) {

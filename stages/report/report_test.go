@@ -152,7 +152,7 @@ func TestSweeps(t *testing.T) {
 		},
 		"two keys": {
 			[]point{{labels("a.x", "1", "a.y", "p"), low}, {labels("a.x", "1", "a.y", "q"), nil}, {labels("a.x", "2", "a.y", "p"), high}},
-			"sweep", []string{">25<", ">100<", ">no result<"},
+			"sweep", []string{">25<", ">100<", ">failed or not judged<"},
 		},
 		"three keys": {
 			[]point{{labels("a.x", "1", "a.y", "p", "a.z", "0"), low}, {labels("a.x", "2", "a.y", "p", "a.z", "0"), high}, {labels("a.x", "1", "a.y", "q", "a.z", "0"), nil}},
