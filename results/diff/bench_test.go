@@ -1,3 +1,5 @@
+//go:build unix
+
 package diff_test
 
 import (
@@ -6,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"syscall"
 	"testing"
 	"time"
 
@@ -43,7 +46,8 @@ func largeRun(b *testing.B, rows int, changed, shuffled bool) (run diff.Run, siz
 }
 
 // BenchmarkDiff reports all the memory that a diff allocates, which bounds its
-// peak, as a multiple of the two files' size. At 10 million rows it fails above 3 s or 3 times.
+// peak, as a multiple of the two files' size. At 10 million rows it fails
+// above 3 times, or above 3 s of CPU time.
 func BenchmarkDiff(b *testing.B) {
 	for _, rows := range []int{10_000, 1_000_000, 10_000_000} {
 		for _, order := range []string{"same", "shuffled"} {
@@ -53,18 +57,27 @@ func BenchmarkDiff(b *testing.B) {
 				var before, after runtime.MemStats
 				runtime.GC()
 				runtime.ReadMemStats(&before)
+				start := cpuTime()
 				for b.Loop() {
 					if where := must(diff.Runs(old, new, diff.Options{})).Tables[0].Columns[0].Where; !where.Whole {
 						b.Fatalf("the changes lie %s", where)
 					}
 				}
+				each := (cpuTime() - start) / time.Duration(b.N)
 				runtime.ReadMemStats(&after)
 				memory := float64(after.TotalAlloc-before.TotalAlloc) / float64(b.N*2*size)
 				b.ReportMetric(memory, "×size")
-				if each := b.Elapsed() / time.Duration(b.N); rows == 10_000_000 && (each > 3*time.Second || memory > 3) {
+				b.ReportMetric(each.Seconds(), "cpu-s/op")
+				if rows == 10_000_000 && (each > 3*time.Second || memory > 3) {
 					b.Errorf("a diff takes %v and %.1f times the files' size", each, memory)
 				}
 			})
 		}
 	}
+}
+
+func cpuTime() time.Duration {
+	var usage syscall.Rusage
+	must(0, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }

@@ -95,7 +95,7 @@ func TestMoreSeedsAndFailures(t *testing.T) {
 	new.Manifest.Instances[1] = old.Manifest.Instances[1]
 	new.Manifest.Instances = slices.Insert(new.Manifest.Instances, 2, second)
 	new.Manifest.Request.Seeds = []int32{1, 2, 3, 7}
-	wantReport(t, must(diff.Runs(old, new, diff.Options{})), diff.Different, "train[seed=2]: ran only in out", "consequence: pairs", "seeds: 1 → 1-3,7")
+	wantReport(t, must(diff.Runs(old, new, diff.Options{})), diff.Different, "starting at train[seed=2] (ran only in out)", "consequence: pairs", "seeds: 1 → 1-3,7")
 	wantReport(t, must(diff.Runs(new, old, diff.Options{})), diff.Different, "train[seed=2]: ran only in out")
 
 	new.Manifest.Instances[2].Failure, new.Manifest.Instances[2].Tables = "NaN in epoch 3\nmore", nil

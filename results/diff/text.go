@@ -10,7 +10,7 @@ import (
 )
 
 // screenLines is the length that the terminal's summary aims at.
-const screenLines = 45
+const screenLines = 50
 
 // detail is how much of a table is shown: some findings, some examples for
 // the first finding, and some for each of the others.
@@ -23,11 +23,12 @@ var fullDetail = detail{allFindings, sampleRows, sampleRows}
 // WriteText writes the report for a terminal. To stay on one screen it drops
 // examples, and then the later findings of each table.
 func (r *Report) WriteText(w io.Writer) error {
-	var lines []string
-	for _, d := range []detail{fullDetail, {allFindings, 3, 3}, {allFindings, 3, 1}, {allFindings, 1, 0}, {3, 1, 0}, {2, 1, 0}, {1, 1, 0}} {
-		if lines = r.textLines(d); len(lines) <= screenLines {
+	lines := r.textLines(fullDetail)
+	for _, d := range []detail{{allFindings, 3, 3}, {allFindings, 3, 1}, {allFindings, 1, 0}, {3, 1, 0}, {2, 1, 0}, {1, 1, 0}} {
+		if len(lines) <= screenLines {
 			break
 		}
+		lines = append(r.textLines(d), "", "Shortened to one screen; --format markdown, json or html shows more.")
 	}
 	_, err := io.WriteString(w, printableLines(lines))
 	return err

@@ -17,7 +17,7 @@ import (
 func (r *Report) Headline() string {
 	line := fmt.Sprintf("%s → %s: %s", r.Old, r.New, r.tableCounts())
 	if len(r.Causes) > 0 {
-		line += fmt.Sprintf(", starting at %s (%s)", r.Causes[0].Stage, r.why(r.Causes[0], 2))
+		line += fmt.Sprintf(", starting at %s (%s)", r.Causes[0].subject(), r.why(r.Causes[0], 2))
 	}
 	return line
 }
@@ -71,14 +71,16 @@ func (r *Report) ClaimsSummary() string {
 }
 
 // Describe words one of the report's causes or consequences.
-func (r *Report) Describe(d Divergence) string {
-	subject := d.Stage
-	if len(d.Instances) == 1 && d.Of > 1 {
-		subject = d.Instances[0]
-	} else if len(d.Instances) < d.Of {
-		subject = fmt.Sprintf("%s (%d of %d instances)", d.Stage, len(d.Instances), d.Of)
+func (r *Report) Describe(d Divergence) string { return d.subject() + ": " + r.why(d, 6) }
+
+func (d Divergence) subject() string {
+	switch {
+	case len(d.Instances) >= d.Of:
+		return d.Stage
+	case len(d.Instances) == 1:
+		return d.Instances[0]
 	}
-	return subject + ": " + r.why(d, 6)
+	return fmt.Sprintf("%s in %d of %d instances", d.Stage, len(d.Instances), d.Of)
 }
 
 func (r *Report) why(d Divergence, mostChanges int) string {
