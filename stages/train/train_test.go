@@ -84,13 +84,13 @@ func otherValue(d param.Decl) string {
 	special := set{
 		"alpha.envelope": "floored", "alpha.early_threshold": "0.1", "units.clamp": "2", "inhibition.elbow": "0.01", "start.bias": "-4",
 		"learning.min_multiplier": "1", "learning.max_multiplier": "1", "learning.error_floor": "0.2", "learning.weight_floor": "0.05",
-		"learning.strict_threshold": "0.99", "learning.curve_every": "7", "pretrain.epochs": "3", "train.epochs": "3",
+		"learning.strict_threshold": "1e-9", "learning.curve_every": "7", "pretrain.epochs": "3", "train.epochs": "3",
 	}
 	if value, ok := special[string(d.Key)]; ok {
 		return value
 	}
 	if d.Auto {
-		return "2"
+		return "3"
 	}
 	value, _ := strconv.ParseFloat(d.Default.String(), 64)
 	if d.Kind == param.Int {
@@ -100,8 +100,8 @@ func otherValue(d param.Decl) string {
 }
 
 func TestEachParameterActsButAlphaNotOnTheControl(t *testing.T) {
-	// Two words with one meaning make the strict threshold matter after a few epochs.
-	base := set{"lexicon.file": "item,features\nab,x\nba,x\n", "pretrain.epochs": "100", "train.epochs": "100", "pretrain.rate": "0.02", "train.rate": "0.02"}
+	// So small a lexicon is learned in a few epochs, which lets the envelope and the strict threshold matter.
+	base := set{"lexicon.file": "item,features\nab,x\nba,y\n", "pretrain.epochs": "400", "train.epochs": "400", "layers.hidden2": "12", "layers.cleanup": "4"}
 	for _, name := range n400rows.Networks {
 		before := stagetest.Run{Seed: 1, Network: string(name)}.Then(t, base, lexicon.Stage)
 		for _, s := range []stage.Stage{pretrain.Stage, train.Stage} {
