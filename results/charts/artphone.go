@@ -4,12 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"example.org/repro/results/artrows"
 	"example.org/repro/results/figure"
-	"example.org/repro/results/page"
 )
 
 func roleStyle(role string) figure.Style {
@@ -154,39 +151,4 @@ func amplification(shares []artrows.Share) figure.Panel {
 		Title: "amplification", Marks: []figure.Mark{lexical, sublexical},
 		X: figure.Axis{Label: "raised gain"}, Y: figure.Axis{Label: "LH (% of the plane)", Include: []float64{0}},
 	}
-}
-
-func partition(s *sheet) {
-	regions := first(s, artrows.Regions)
-	if len(regions) == 0 {
-		return
-	}
-	var ranges ordered[string]
-	examples := map[string][]string{}
-	for _, e := range first(s, artrows.Examples) {
-		name := e.Parameter[strings.LastIndex(e.Parameter, ".")+1:]
-		ranges.add(fmt.Sprintf("%s from %g to %g", name, e.From, e.To))
-		examples[e.Pattern] = append(examples[e.Pattern], fmt.Sprintf("%s = %.4g", name, e.Value))
-	}
-	percent := func(share float64) string { return strconv.FormatFloat(100*share, 'f', 2, 64) }
-	found := page.Table{
-		Caption: "The patterns that partitioning found. Example points are rounded; the table " + artrows.Examples.Name() + " has them exactly.",
-		Heads:   []string{"Pattern", "Volume, %", "95% interval", "Example point"},
-	}
-	volumes := figure.BarSeries{Colour: figure.Sky}
-	var labels []string
-	for _, region := range regions {
-		labels = append(labels, region.Pattern)
-		volumes.Add(100*region.Volume, 100*region.Low, 100*region.High)
-		found.Rows = append(found.Rows, []string{
-			region.Pattern, percent(region.Volume), percent(region.Low) + "–" + percent(region.High), strings.Join(examples[region.Pattern], ", "),
-		})
-	}
-	s.tables = append(s.tables, found)
-	s.show(figure.Figure{
-		Name: "art_partition", Title: "Parameter space partitioning",
-		Panels: []figure.Panel{{X: figure.Axis{Label: "pattern", Names: labels}, Y: figure.Axis{Label: "volume (% of the space)"}, Marks: []figure.Mark{figure.Bars{volumes}}}},
-		Caption: "The share of the space that shows each pattern, with its 95% interval. The space is " +
-			strings.Join(ranges.values, ", ") + ". " + patternKey,
-	})
 }

@@ -53,7 +53,7 @@ func All() []Chart {
 		{Section: experimentSection, Reads: reads(n400rows.ExperimentAmplitudes), draw: experimentAmplitudes},
 		{Section: artphoneSection, Reads: reads(artrows.Traces, artrows.Peaks), draw: traces},
 		{Section: artphoneSection, Reads: reads(artrows.Cells, artrows.Shares), draw: maps},
-		{Section: artphoneSection, Reads: reads(artrows.Regions, artrows.Examples), draw: partition},
+		{Section: artphoneSection, Reads: reads(artrows.Regions, artrows.Examples, artrows.Shares), draw: partition},
 		{Section: stimuliSection, Reads: reads(artrows.Stimuli, artrows.StimulusTraces), draw: stimuli},
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"example.org/repro/results/claimrows"
 	"example.org/repro/results/figure"
@@ -124,12 +123,8 @@ func headlines(study findings.Study, id string, of func(findings.Claim) *claimro
 	return found
 }
 
-func sweepCaption(study findings.Study, claims []findings.Claim) string {
-	var names []string
-	for _, claim := range claims {
-		names = append(names, claim.ID()+": "+claim.HeadlineName())
-	}
-	caption := "The panels show " + strings.Join(names, "; ") + "."
+func sweepCaption(study findings.Study) string {
+	caption := "One number sums up each claim; its verdict may rest on others too."
 	if seeds := study.Seeds(); seeds > 1 {
 		caption += fmt.Sprintf(" The N400 numbers are means over %d seeds.", seeds)
 	}
@@ -174,11 +169,12 @@ func curves(study findings.Study, claims []findings.Claim) figure.Figure {
 		}
 		panels = append(panels, panel)
 	}
-	caption := sweepCaption(study, claims) + " A point that failed, or where the claim was not judged, leaves a gap."
+	caption := sweepCaption(study)
 	if study.Seeds() > 1 {
 		caption += " Their 95% intervals are drawn."
 	}
-	return figure.Figure{Name: "sweep", Title: "Each claim’s headline number across " + along.key, Panels: panels, Columns: 3, PanelHeight: 140, Caption: caption}
+	caption += " A point that failed, or where the claim was not judged, leaves a gap."
+	return figure.Figure{Name: "sweep", Title: "Each claim’s headline number across " + along.key, Panels: panels, Columns: 3, PanelHeight: 160, Caption: caption}
 }
 
 func heatMaps(study findings.Study, claims []findings.Claim) figure.Figure {
@@ -190,11 +186,11 @@ func heatMaps(study findings.Study, claims []findings.Claim) figure.Figure {
 			return cells, y.index[p.Labels[1].Value]*len(x.values) + x.index[p.Labels[0].Value]
 		})
 		heat := figure.Heat{Grid: figure.Named(len(x.values), len(y.values)), Cells: cells.Y, Missing: "failed or not judged"}
-		panels = append(panels, figure.Panel{Title: claim.ID(), X: x.named(), Y: y.named(), Marks: []figure.Mark{heat}})
+		panels = append(panels, figure.Panel{Title: claim.ID(), Subtitle: claim.HeadlineName(), X: x.named(), Y: y.named(), Marks: []figure.Mark{heat}})
 	}
 	return figure.Figure{
 		Name: "sweep", Title: "Each claim’s headline number across " + x.key + " and " + y.key,
-		Panels: panels, Columns: 3, PanelHeight: 135, SharedY: true,
-		Caption: sweepCaption(study, claims) + " Each panel has its own colour scale. The control is not shown.",
+		Panels: panels, Columns: 3, PanelHeight: 150, SharedY: true,
+		Caption: sweepCaption(study) + " Each panel has its own colour scale. The control is not shown.",
 	}
 }

@@ -160,14 +160,16 @@ func (a Axis) scale(axis *plot.Axis, e extent, n int) []plot.Tick {
 }
 
 // vertical sets up a y axis, and returns about how much of the tile's width it takes.
-func (a Axis) vertical(axis *plot.Axis, e extent, room vg.Length) vg.Length {
-	ticks := a.scale(axis, e, 5)
+func (a Axis) vertical(axis *plot.Axis, e extent, room vg.Point) vg.Length {
+	ticks := a.scale(axis, e, 6)
+	// A label longer than its axis upsets gonum/plot's layout.
+	axis.Label.Text = wrap(axis.Label.TextStyle, a.Label, room.Y-22)
 	if !a.Down {
 		ticks = everyNth(ticks, (len(ticks)+9)/10)
 	}
 	var widest vg.Length
 	for i := range ticks {
-		if ticks[i].Label = fit(axis.Tick.Label, ticks[i].Label, room*0.4); a.bare {
+		if ticks[i].Label = fit(axis.Tick.Label, ticks[i].Label, room.X*0.4); a.bare {
 			ticks[i].Label = ""
 		}
 		widest = max(widest, axis.Tick.Label.Width(ticks[i].Label))

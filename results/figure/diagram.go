@@ -87,6 +87,8 @@ func (a Arrow) paint(c draw.Canvas, from, to, half vg.Point, twoWay bool) {
 	inset := vg.Point{X: vg.Length(math.Copysign(float64(half.X), float64(to.X-from.X)))}
 	if math.Abs(float64(to.X-from.X)) <= float64(2*half.X) {
 		inset = vg.Point{Y: vg.Length(math.Copysign(float64(half.Y), float64(to.Y-from.Y)))}
+	} else if to.Y != from.Y {
+		inset.Y = vg.Length(math.Copysign(float64(half.Y)*0.6, float64(to.Y-from.Y))) // clear of level arrows
 	}
 	from, to = from.Add(inset), to.Sub(inset)
 	along := to.Sub(from)

@@ -15,12 +15,13 @@ import (
 
 // Every figure spans the two columns of a journal page.
 const (
-	width         vg.Length = 504
-	margin        vg.Length = 4
-	gutter        vg.Length = 10
-	titleHeight   vg.Length = 20
-	headingHeight vg.Length = 12
-	panelHeight   vg.Length = 125
+	width          vg.Length = 504
+	margin         vg.Length = 4
+	gutter         vg.Length = 10
+	titleHeight    vg.Length = 20
+	headingHeight  vg.Length = 12
+	subtitleHeight vg.Length = 16
+	panelHeight    vg.Length = 125
 )
 
 // Figure is a titled grid of panels with one legend, or a diagram.
@@ -45,8 +46,10 @@ type Figure struct {
 // Panel is a pair of axes and what is drawn on them, first mark lowest.
 type Panel struct {
 	Title string
-	X, Y  Axis
-	Marks []Mark
+	// Subtitle says what the colours of a Heat measure.
+	Subtitle string
+	X, Y     Axis
+	Marks    []Mark
 }
 
 // Mark is something drawn in a panel: a Line, Bars, Spots, Span, Rule, Map or Heat.
@@ -114,19 +117,25 @@ func (f Figure) paintPanels(c draw.Canvas) {
 		return
 	}
 	rows, columns := f.grid()
-	tiles := draw.Tiles{Rows: rows, Cols: columns, PadX: gutter, PadY: gutter}
+	tiles := draw.Tiles{Rows: rows, Cols: columns, PadX: gutter}
 	if slices.ContainsFunc(f.Panels, func(p Panel) bool { return p.heat() != nil }) {
 		tiles.PadX, tiles.PadRight = gutter+scaleWidth, scaleWidth
 	}
 	if slices.ContainsFunc(f.Panels, func(p Panel) bool { return p.Title != "" }) {
-		tiles.PadTop, tiles.PadY = headingHeight, gutter/2+headingHeight
+		tiles.PadTop = headingHeight
 	}
+	var subtitles vg.Length
+	if slices.ContainsFunc(f.Panels, func(p Panel) bool { return p.Subtitle != "" }) {
+		subtitles = subtitleHeight
+	}
+	tiles.PadTop += subtitles
+	tiles.PadY = tiles.PadTop + gutter*0.8
 	plots := make([][]*plot.Plot, rows)
 	for row := range plots {
 		plots[row] = make([]*plot.Plot, columns)
 	}
 	xs, ys := f.extents()
-	room := (c.Size().X-tiles.PadRight+tiles.PadX)/vg.Length(columns) - tiles.PadX
+	room := tiles.At(c, 0, 0).Size()
 	for i, panel := range f.Panels {
 		if f.SharedY && i%columns > 0 {
 			panel.Y.Label, panel.Y.bare = "", true
@@ -137,12 +146,14 @@ func (f Figure) paintPanels(c draw.Canvas) {
 		plots[i/columns][i%columns] = panel.plot(xs[i], ys[i], room)
 	}
 	canvases := plot.Align(plots, tiles, c)
-	heading := lettering(8, bold, text.XCenter, text.YBottom)
+	title, subtitle := lettering(8, bold, text.XCenter, text.YBottom), lettering(6.5, regular, text.XCenter, text.YTop)
 	for i, panel := range f.Panels {
 		p, tile := plots[i/columns][i%columns], canvases[i/columns][i%columns]
 		p.Draw(tile)
 		data := p.DataCanvas(tile)
-		write(c, heading, vg.Point{X: data.Center().X, Y: data.Max.Y + 4}, fit(heading, panel.Title, data.Size().X+2*gutter))
+		above, across := vg.Point{X: data.Center().X, Y: data.Max.Y + 4 + subtitles}, data.Size().X+gutter
+		write(c, title, above, fit(title, panel.Title, across))
+		write(c, subtitle, above.Sub(vg.Point{Y: 1.5}), wrap(subtitle, panel.Subtitle, across))
 		if heat := panel.heat(); heat != nil {
 			heat.paintScale(data, tile.Max.X)
 		}
@@ -166,12 +177,12 @@ func (f Figure) extents() (xs, ys []extent) {
 	return xs, ys
 }
 
-// plot sets up the axes for a tile of the given width.
-func (panel Panel) plot(x, y extent, room vg.Length) *plot.Plot {
+// plot sets up the axes for a tile of the given size.
+func (panel Panel) plot(x, y extent, room vg.Point) *plot.Plot {
 	p := plot.New()
 	p.BackgroundColor = nil
 	taken := panel.Y.vertical(&p.Y, y, room)
-	panel.X.horizontal(&p.X, x, room-taken)
+	panel.X.horizontal(&p.X, x, room.X-taken)
 	p.Add(painter(panel.Marks))
 	return p
 }

@@ -147,6 +147,13 @@ func TestLabels(t *testing.T) {
 	}
 }
 
+func TestLongAxisLabelWraps(t *testing.T) {
+	got := texts(t, single(Axis{}, Axis{Label: "reduction over the whole item (word), %"}, Rule{Y: 1}).SVG())
+	if !slices.Contains(got, "reduction over the") || !slices.Contains(got, "whole item (word), %") {
+		t.Errorf("%q", got)
+	}
+}
+
 func TestMetricsAreTheFonts(t *testing.T) {
 	style := lettering(100, regular, text.XLeft, text.YTop)
 	near := cmp.Comparer(func(a, b vg.Length) bool { return math.Abs(float64(a-b)) < 0.1 })

@@ -137,6 +137,7 @@ func (h Heat) keys() []key {
 
 func (h Heat) extent() extent {
 	var e extent
+	e.add(0) // or a slight change would span all colours
 	e.add(h.Cells...)
 	return e.opened()
 }

@@ -102,6 +102,20 @@ func fit(style text.Style, label string, room vg.Length) string {
 	return "…"
 }
 
+// wrap breaks a label that is wider than room into two lines, at the space nearest to its middle.
+func wrap(style text.Style, label string, room vg.Length) string {
+	if label = printable(label); style.Width(label) <= room {
+		return label
+	}
+	words := strings.Fields(label)
+	first := 1
+	for first < len(words)-1 && len(strings.Join(words[:first+1], " ")) <= len(strings.Join(words[first:], " ")) {
+		first++
+	}
+	first = min(first, len(words))
+	return fit(style, strings.Join(words[:first], " "), room) + "\n" + fit(style, strings.Join(words[first:], " "), room)
+}
+
 // write puts a label on a canvas, aligned by what the eye sees.
 func write(c vg.Canvas, style text.Style, at vg.Point, label string) {
 	at.Y += descent * style.Font.Size

@@ -15,7 +15,7 @@ type Grid struct {
 	Rows   []Row
 }
 
-// Row is a quantity, with a cell for each group.
+// Row is a quantity, with a cell for each group, or for the first few.
 type Row struct {
 	Quantity string
 	Cells    []Cell
@@ -42,7 +42,8 @@ func (c Claim) Grids() []Grid {
 	}
 	var grids []Grid
 	for _, quantity := range quantities {
-		if i := slices.IndexFunc(grids, func(g Grid) bool { return slices.Equal(g.Groups, quantity.Groups) }); i >= 0 {
+		n := len(quantity.Groups)
+		if i := slices.IndexFunc(grids, func(g Grid) bool { return slices.Equal(g.Groups[:min(n, len(g.Groups))], quantity.Groups) }); i >= 0 {
 			grids[i].Rows = append(grids[i].Rows, quantity.Rows...)
 		} else {
 			grids = append(grids, quantity)

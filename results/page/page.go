@@ -39,13 +39,19 @@ type Table struct {
 	Rows    [][]string
 }
 
+// breakable lets a long name wrap after its dots and underscores.
+func breakable(name string) template.HTML {
+	return template.HTML(strings.NewReplacer(".", ".<wbr>", "_", "_<wbr>").Replace(template.HTMLEscapeString(name)))
+}
+
 // Render executes a template. It may call "head" with a title, "figure" with a Figure and "table" with a Table, and
-// the functions join and slug.
+// the functions join, slug and breakable.
 func Render[Data any](text string, data Data) ([]byte, error) {
 	t, err := template.New("").Funcs(template.FuncMap{
-		"style": func() template.CSS { return template.CSS(style) },
-		"join":  strings.Join,
-		"slug":  func(words string) string { return strings.ReplaceAll(strings.ToLower(words), " ", "-") },
+		"style":     func() template.CSS { return template.CSS(style) },
+		"breakable": breakable,
+		"join":      strings.Join,
+		"slug":      func(words string) string { return strings.ReplaceAll(strings.ToLower(words), " ", "-") },
 	}).Parse(frame + text)
 	if err != nil {
 		return nil, err

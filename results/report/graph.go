@@ -114,6 +114,17 @@ func (g graph) rows(column []int) []int {
 	return row
 }
 
+// Writers names the stages of the run that a stage reads from.
+func (v view) Writers(reader Stage) []string {
+	var names []string
+	for _, writer := range v.Stages {
+		if slices.Contains(reader.Reads, writer.Name) {
+			names = append(names, writer.Name)
+		}
+	}
+	return names
+}
+
 // Graph draws the stages of the run.
 func (v view) Graph() page.Figure {
 	instances := map[string]int{}
