@@ -1,10 +1,12 @@
 package charts
 
 import (
+	"fmt"
 	"slices"
 
 	"example.org/repro/results/figure"
 	"example.org/repro/results/n400rows"
+	"example.org/repro/results/page"
 )
 
 type measured struct {
@@ -121,6 +123,26 @@ func experimentAmplitudes(s *sheet) {
 	if len(shown) > 6 {
 		f.Columns, f.PanelHeight = 1, 150
 	}
-	f.Caption += firstOf(len(shown), len(conditions.values), "conditions", n400rows.ExperimentAmplitudes.Name())
-	s.show(f)
+	part := firstOf(len(shown), len(conditions.values), "conditions", n400rows.ExperimentAmplitudes.Name())
+	f.Caption += part
+	if s.show(f); len(shown) > 0 {
+		s.tables = append(s.tables, barTable("The amplitudes of the figure above, ± the length of a whisker."+part, "Condition", f.Panels))
+	}
+}
+
+// barTable lists the numbers of panels that have the same groups of bars.
+func barTable(caption, groups string, panels []figure.Panel) page.Table {
+	table := page.Table{Caption: caption, Heads: []string{groups}}
+	for _, name := range panels[0].X.Names {
+		table.Rows = append(table.Rows, []string{name})
+	}
+	for _, panel := range panels {
+		for _, series := range panel.Marks[0].(figure.Bars) {
+			table.Heads = append(table.Heads, series.Label+": "+panel.Title)
+			for i, y := range series.Y {
+				table.Rows[i] = append(table.Rows[i], fmt.Sprintf("%.3f\u00a0±%.3f", y, series.High[i]-y))
+			}
+		}
+	}
+	return table
 }

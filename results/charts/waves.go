@@ -135,7 +135,7 @@ func experimentWaves(s *sheet) {
 		panels = append(panels, wavePanel(string(network), marks))
 	}
 	s.show(figure.Figure{
-		Name: "experiment_waves", Title: "Simulated ERPs by condition", Panels: panels, PanelHeight: 190, SharedY: true,
+		Name: "experiment_waves", Title: "Simulated ERPs by condition", Panels: panels, Columns: 1, PanelHeight: 160, SharedY: true,
 		Caption: "The mean activation of the semantic units over the listed pairs of each condition." + serp.overSeeds("bands") +
 			firstOf(len(shown), len(conditions.values), "conditions", n400rows.ExperimentWaves.Name()),
 	})

@@ -68,13 +68,13 @@ func (v *view) overlay(chart charts.Chart, changed *diff.Table, old, new diff.Ru
 			return
 		}
 		if name := (findings.Point{Point: source.Points[source.Point]}).Name(); name != "" {
-			points += " Of " + run.Name + ", the point " + name + " is shown."
+			points += " Of “" + run.Name + "”, the point " + name + " is shown."
 		}
 	}
 	for _, later := range versions[1] {
 		if i := slices.IndexFunc(versions[0], func(f figure.Figure) bool { return f.Name == later.Name }); i >= 0 {
 			both := figure.Overlay(versions[0][i], later, old.Name)
-			both.Caption = new.Name + " is drawn over " + old.Name + "." + points + " " + later.Caption
+			both.Caption = "“" + new.Name + "” is drawn over “" + old.Name + "”." + points + " " + later.Caption
 			v.Figures = append(v.Figures, page.Draw(both)...)
 		}
 	}

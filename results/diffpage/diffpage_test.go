@@ -72,7 +72,7 @@ func TestDrawsWhatChanged(t *testing.T) {
 	if diff := cmp.Diff(want, ids); diff != "" {
 		t.Error(diff)
 	}
-	contains(t, page, "1 claim changed its verdict", "broad and pale: golden", "borders in golden", "(4 recoloured)", "Equal: art_examples")
+	contains(t, page, "1 claim changed its verdict", "broad and pale: golden", "borders in golden", "cells of another colour: 4<", "Equal: art_examples")
 }
 
 func TestEqualRuns(t *testing.T) {
@@ -83,7 +83,7 @@ func TestEqualRuns(t *testing.T) {
 }
 
 func TestSweepShowsThePointThatChanged(t *testing.T) {
-	contains(t, pageOf(t, runOf(t, "a", 1, 1, 1), runOf(t, "b", 1, 2, 1)), "the point a.x = q, a.y = 0 is shown", "(4 recoloured)")
+	contains(t, pageOf(t, runOf(t, "a", 1, 1, 1), runOf(t, "b", 1, 2, 1)), "the point a.x = q, a.y = 0 is shown", "cells of another colour: 4<")
 }
 
 func TestBadTablesLoseOnlyTheirFigures(t *testing.T) {

@@ -178,10 +178,11 @@ func (a Axis) vertical(axis *plot.Axis, e extent, room vg.Point) vg.Length {
 	return widest + 16
 }
 
-// horizontal sets up an x axis of about the given length. Names that would collide are slanted, and then thinned.
-func (a Axis) horizontal(axis *plot.Axis, e extent, length vg.Length) {
+// horizontal sets up an x axis of about the given length, in a tile that is room wide.
+// Names that would collide are slanted, and then thinned.
+func (a Axis) horizontal(axis *plot.Axis, e extent, room, length vg.Length) {
 	a.Tight = true
-	ticks := a.scale(axis, e, max(int(length/26), 3))
+	ticks := a.scale(axis, e, max(int(room/31), 3))
 	axis.Tick.Label.YAlign = text.YTop - 0.15 // clear of the ticks
 	axis.Label.Text = fit(axis.Label.TextStyle, a.Label, length+16)
 	slot := length / vg.Length(max(len(ticks), 1))

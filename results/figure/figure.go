@@ -46,7 +46,7 @@ type Figure struct {
 // Panel is a pair of axes and what is drawn on them, first mark lowest.
 type Panel struct {
 	Title string
-	// Subtitle says what the colours of a Heat measure.
+	// Subtitle is up to two lines of small print under the title.
 	Subtitle string
 	X, Y     Axis
 	Marks    []Mark
@@ -182,7 +182,7 @@ func (panel Panel) plot(x, y extent, room vg.Point) *plot.Plot {
 	p := plot.New()
 	p.BackgroundColor = nil
 	taken := panel.Y.vertical(&p.Y, y, room)
-	panel.X.horizontal(&p.X, x, room.X-taken)
+	panel.X.horizontal(&p.X, x, room.X, room.X-taken)
 	p.Add(painter(panel.Marks))
 	return p
 }

@@ -71,7 +71,7 @@ func overlayPanel(earlier, later Panel, name string) Panel {
 			}
 		case Map:
 			if i := slices.IndexFunc(over, func(m Mark) bool { _, is := m.(Map); return is }); i >= 0 {
-				later.Title += changedCells(mark, over[i].(Map))
+				later.Subtitle = changedCells(mark, over[i].(Map))
 			}
 			over = append(over, borders{mark, "borders in " + name})
 		}
@@ -99,7 +99,7 @@ func interleave(earlier, later Bars, groups int, moved func(float64) float64) Ba
 
 func changedCells(earlier, later Map) string {
 	if !slices.Equal(earlier.X, later.X) || !slices.Equal(earlier.Y, later.Y) {
-		return ""
+		return "the grid changed"
 	}
 	changed := 0
 	for i, category := range later.Cells {
@@ -107,7 +107,7 @@ func changedCells(earlier, later Map) string {
 			changed++
 		}
 	}
-	return fmt.Sprintf(" (%d recoloured)", changed)
+	return fmt.Sprintf("cells of another colour: %d", changed)
 }
 
 // keyOnly is an entry of the legend that explains other marks.

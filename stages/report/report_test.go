@@ -85,7 +85,7 @@ func TestPlainRun(t *testing.T) {
 	if diff := cmp.Diff(want, slices.Sorted(maps.Keys(out))); diff != "" {
 		t.Error(diff)
 	}
-	contains(t, out["report.html"], "held in 3 of 3", "All 2 claims hold.", "50.0 ±2.0", "(5.0 ±2.0)", "Means over 3 seeds")
+	contains(t, out["report.html"], "held in 3 of 3", "All 2 claims hold.", "50.0 ±2.0", "(5.0 ±2.0)", "Means over 3 seeds", "<td>related</td><td>0.100")
 	contains(t, out["figures/network.svg"], ">48 units<", ">150 units<", ">61 units<", ">33 units<")
 }
 
