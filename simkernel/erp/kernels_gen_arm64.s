@@ -3,53 +3,24 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-TEXT ·forwardStepNEON(SB), $128-8
+TEXT ·forwardStepNEON(SB), $0-8
 	MOVD k+0(FP), R0
-	MOVW $0x00000000, R1
-	VDUP R1, V31.S4
-	FMOVQ F31, 16(RSP)
-	MOVW $0x3f800000, R1
-	VDUP R1, V0.S4
-	ADD $forwardStep_integration, R0, R1
-	VLD1R (R1), [V31.S4]
-	FMOVQ F31, 32(RSP)
-	ADD $forwardStep_retention, R0, R1
-	VLD1R (R1), [V31.S4]
-	FMOVQ F31, 48(RSP)
-	ADD $forwardStep_clamp, R0, R1
-	VLD1R (R1), [V1.S4]
-	ADD $forwardStep_threshold, R0, R1
-	VLD1R (R1), [V31.S4]
-	FMOVQ F31, 64(RSP)
-	ADD $forwardStep_decay, R0, R1
-	VLD1R (R1), [V2.S4]
-	ADD $forwardStep_maxClock, R0, R1
-	VLD1R (R1), [V3.S4]
-	ADD $forwardStep_minEnvelope, R0, R1
-	VLD1R (R1), [V4.S4]
 	ADD $forwardStep_inhRate, R0, R1
-	VLD1R (R1), [V31.S4]
-	FMOVQ F31, 80(RSP)
+	VLD1R (R1), [V0.S4]
 	ADD $forwardStep_elbow, R0, R1
-	VLD1R (R1), [V31.S4]
-	FMOVQ F31, 96(RSP)
+	VLD1R (R1), [V1.S4]
 	ADD $forwardStep_elbowSlope, R0, R1
-	VLD1R (R1), [V31.S4]
-	FMOVQ F31, 112(RSP)
-	MOVW $0x4b400000, R1
-	VDUP R1, V5.S4
-	MOVW $0xbfb8aa3b, R1
-	VDUP R1, V6.S4
-	MOVW $0xba72804b, R1
+	VLD1R (R1), [V2.S4]
+	MOVW $0x3f800000, R1
+	VDUP R1, V3.S4
+	ADD $forwardStep_integration, R0, R1
+	VLD1R (R1), [V4.S4]
+	ADD $forwardStep_retention, R0, R1
+	VLD1R (R1), [V5.S4]
+	ADD $forwardStep_clamp, R0, R1
+	VLD1R (R1), [V6.S4]
+	MOVW $0x00000000, R1
 	VDUP R1, V7.S4
-	MOVW $0x3dec9820, R1
-	VDUP R1, V8.S4
-	MOVW $0x4038aa3b, R1
-	VDUP R1, V9.S4
-	MOVW $0x21800000, R1
-	VDUP R1, V10.S4
-	FMOVQ 16(RSP), F31
-	WORD $0x4ea1d7eb // fsub v11.4s, v31.4s, v1.4s
 	MOVD $0, R2
 	MOVD $4, R3
 	CMP $1, R3
@@ -57,371 +28,379 @@ TEXT ·forwardStepNEON(SB), $128-8
 loop1:
 	MOVD forwardStep_inh(R0), R4
 	ADD R2<<2, R4
-	FMOVQ 64(R4), F12
-	FMOVQ 16(RSP), F31
-	VMOV V31.B16, V13.B16
-	FMOVQ 0(R4), F14
-	FMOVQ 128(R4), F15
-	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
-	FMOVQ 80(RSP), F31
-	WORD $0x6e2fdfef // fmul v15.4s, v31.4s, v15.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	FMOVQ 96(RSP), F30
-	WORD $0x6ebee5cf // fcmgt v15.4s, v14.4s, v30.4s
-	FMOVQ 112(RSP), F30
-	WORD $0x6e601fcf // bsl v15.16b, v30.16b, v0.16b
-	FMOVQ F14, 0(R4)
-	WORD $0x6e2eddee // fmul v14.4s, v15.4s, v14.4s
-	FMOVQ F14, 64(R4)
+	FMOVQ 0(R4), F8
+	FMOVQ 64(R4), F9
+	FMOVQ 128(R4), F10
+	WORD $0x4ea8d54a // fsub v10.4s, v10.4s, v8.4s
+	WORD $0x6e2adc0a // fmul v10.4s, v0.4s, v10.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x6ea1e50a // fcmgt v10.4s, v8.4s, v1.4s
+	WORD $0x6e631c4a // bsl v10.16b, v2.16b, v3.16b
+	FMOVQ F8, 0(R4)
+	WORD $0x6e28dd48 // fmul v8.4s, v10.4s, v8.4s
+	FMOVQ F8, 64(R4)
 	MOVD forwardStep_elbowOut(R0), R4
 	ADD R2<<2, R4
-	FMOVQ F15, 0(R4)
+	FMOVQ F10, 0(R4)
+	WORD $0x4ea6d4e8 // fsub v8.4s, v7.4s, v6.4s
 	MOVD forwardStep_net(R0), R4
 	ADD R2<<2, R4
 	MOVD forwardStep_potential(R0), R5
 	ADD R2<<2, R5
-	MOVD forwardStep_clock(R0), R6
+	MOVD forwardStep_output(R0), R6
 	ADD R2<<2, R6
-	MOVD forwardStep_fading(R0), R7
-	ADD R2<<2, R7
-	MOVD forwardStep_output(R0), R8
-	ADD R2<<2, R8
-	MOVD forwardStep_slope(R0), R9
-	ADD R2<<2, R9
-	MOVD forwardStep_b(R0), R10
-	MOVD forwardStep_q(R0), R11
-	MOVD forwardStep_e(R0), R12
-	MOVD forwardStep_units(R0), R13
-	CMP $3, R13
+	MOVD forwardStep_b(R0), R7
+	MOVD forwardStep_q(R0), R8
+	MOVD forwardStep_units(R0), R9
+	CMP $2, R9
 	BLT done2
 loop2:
-	FMOVQ 0(R4), F14
-	FMOVQ 64(R4), F15
-	FMOVQ 128(R4), F16
-	VLD1R (R11), [V17.S4]
-	ADD $4, R11, R1
-	VLD1R (R1), [V18.S4]
-	ADD $8, R11, R1
-	VLD1R (R1), [V19.S4]
-	WORD $0x6e2cde31 // fmul v17.4s, v17.4s, v12.4s
-	WORD $0x6e2cde52 // fmul v18.4s, v18.4s, v12.4s
-	WORD $0x6e2cde73 // fmul v19.4s, v19.4s, v12.4s
-	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	FMOVQ 32(RSP), F31
-	WORD $0x6e2edfee // fmul v14.4s, v31.4s, v14.4s
-	FMOVQ 32(RSP), F31
-	WORD $0x6e2fdfef // fmul v15.4s, v31.4s, v15.4s
-	FMOVQ 32(RSP), F31
-	WORD $0x6e30dff0 // fmul v16.4s, v31.4s, v16.4s
-	FMOVQ 0(R5), F17
-	FMOVQ 64(R5), F18
-	FMOVQ 128(R5), F19
-	FMOVQ 48(RSP), F31
-	WORD $0x6e31dff1 // fmul v17.4s, v31.4s, v17.4s
-	FMOVQ 48(RSP), F31
-	WORD $0x6e32dff2 // fmul v18.4s, v31.4s, v18.4s
-	FMOVQ 48(RSP), F31
-	WORD $0x6e33dff3 // fmul v19.4s, v31.4s, v19.4s
-	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	FMOVQ F14, 0(R5)
-	FMOVQ F15, 64(R5)
-	FMOVQ F16, 128(R5)
-	VLD1R (R10), [V17.S4]
-	ADD $4, R10, R1
-	VLD1R (R1), [V18.S4]
-	ADD $8, R10, R1
-	VLD1R (R1), [V19.S4]
-	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	WORD $0x6ea1e5dd // fcmgt v29.4s, v14.4s, v1.4s
-	WORD $0x6e6e1c3d // bsl v29.16b, v1.16b, v14.16b
-	VMOV V29.B16, V14.B16
-	WORD $0x6ea1e5fd // fcmgt v29.4s, v15.4s, v1.4s
-	WORD $0x6e6f1c3d // bsl v29.16b, v1.16b, v15.16b
-	VMOV V29.B16, V15.B16
-	WORD $0x6ea1e61d // fcmgt v29.4s, v16.4s, v1.4s
-	WORD $0x6e701c3d // bsl v29.16b, v1.16b, v16.16b
-	VMOV V29.B16, V16.B16
-	WORD $0x6eaee57d // fcmgt v29.4s, v11.4s, v14.4s
-	WORD $0x6e6e1d7d // bsl v29.16b, v11.16b, v14.16b
-	VMOV V29.B16, V14.B16
-	WORD $0x6eafe57d // fcmgt v29.4s, v11.4s, v15.4s
-	WORD $0x6e6f1d7d // bsl v29.16b, v11.16b, v15.16b
-	VMOV V29.B16, V15.B16
-	WORD $0x6eb0e57d // fcmgt v29.4s, v11.4s, v16.4s
-	WORD $0x6e701d7d // bsl v29.16b, v11.16b, v16.16b
-	VMOV V29.B16, V16.B16
-	WORD $0x6e26ddce // fmul v14.4s, v14.4s, v6.4s
-	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
-	WORD $0x6e26de10 // fmul v16.4s, v16.4s, v6.4s
-	WORD $0x4e25d5d1 // fadd v17.4s, v14.4s, v5.4s
-	WORD $0x4e25d5f2 // fadd v18.4s, v15.4s, v5.4s
-	WORD $0x4e25d613 // fadd v19.4s, v16.4s, v5.4s
-	WORD $0x4ea5d634 // fsub v20.4s, v17.4s, v5.4s
-	WORD $0x4ea5d655 // fsub v21.4s, v18.4s, v5.4s
-	WORD $0x4ea5d676 // fsub v22.4s, v19.4s, v5.4s
-	WORD $0x4eb4d5ce // fsub v14.4s, v14.4s, v20.4s
-	WORD $0x4eb5d5ef // fsub v15.4s, v15.4s, v21.4s
-	WORD $0x4eb6d610 // fsub v16.4s, v16.4s, v22.4s
-	WORD $0x6e2eddd4 // fmul v20.4s, v14.4s, v14.4s
-	WORD $0x6e2fddf5 // fmul v21.4s, v15.4s, v15.4s
-	WORD $0x6e30de16 // fmul v22.4s, v16.4s, v16.4s
-	WORD $0x6e27de97 // fmul v23.4s, v20.4s, v7.4s
-	WORD $0x6e27deb8 // fmul v24.4s, v21.4s, v7.4s
-	WORD $0x6e27ded9 // fmul v25.4s, v22.4s, v7.4s
-	WORD $0x4e28d6f7 // fadd v23.4s, v23.4s, v8.4s
-	WORD $0x4e28d718 // fadd v24.4s, v24.4s, v8.4s
-	WORD $0x4e28d739 // fadd v25.4s, v25.4s, v8.4s
-	WORD $0x6e34def4 // fmul v20.4s, v23.4s, v20.4s
-	WORD $0x6e35df15 // fmul v21.4s, v24.4s, v21.4s
-	WORD $0x6e36df36 // fmul v22.4s, v25.4s, v22.4s
-	WORD $0x4e29d694 // fadd v20.4s, v20.4s, v9.4s
-	WORD $0x4e29d6b5 // fadd v21.4s, v21.4s, v9.4s
-	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
-	WORD $0x4e2ed697 // fadd v23.4s, v20.4s, v14.4s
-	WORD $0x4e2fd6b8 // fadd v24.4s, v21.4s, v15.4s
-	WORD $0x4e30d6d9 // fadd v25.4s, v22.4s, v16.4s
-	VSHL $23, V17.S4, V17.S4
-	VSHL $23, V18.S4, V18.S4
-	VSHL $23, V19.S4, V19.S4
-	WORD $0x4eb186f1 // add v17.4s, v23.4s, v17.4s
-	WORD $0x4eb28712 // add v18.4s, v24.4s, v18.4s
-	WORD $0x4eb38733 // add v19.4s, v25.4s, v19.4s
-	WORD $0x4eaed68e // fsub v14.4s, v20.4s, v14.4s
-	WORD $0x4eafd6af // fsub v15.4s, v21.4s, v15.4s
-	WORD $0x4eb0d6d0 // fsub v16.4s, v22.4s, v16.4s
-	WORD $0x4e31d5d1 // fadd v17.4s, v14.4s, v17.4s
-	WORD $0x4e32d5f2 // fadd v18.4s, v15.4s, v18.4s
-	WORD $0x4e33d613 // fadd v19.4s, v16.4s, v19.4s
-	WORD $0x6e31fdce // fdiv v14.4s, v14.4s, v17.4s
-	WORD $0x6e32fdef // fdiv v15.4s, v15.4s, v18.4s
-	WORD $0x6e33fe10 // fdiv v16.4s, v16.4s, v19.4s
-	FMOVQ 0(R6), F17
-	FMOVQ 64(R6), F18
-	FMOVQ 128(R6), F19
-	WORD $0x6eaee634 // fcmgt v20.4s, v17.4s, v14.4s
-	WORD $0x6e6e1e34 // bsl v20.16b, v17.16b, v14.16b
-	WORD $0x6eafe655 // fcmgt v21.4s, v18.4s, v15.4s
-	WORD $0x6e6f1e55 // bsl v21.16b, v18.16b, v15.16b
-	WORD $0x6eb0e676 // fcmgt v22.4s, v19.4s, v16.4s
-	WORD $0x6e701e76 // bsl v22.16b, v19.16b, v16.16b
-	FMOVQ 64(RSP), F30
-	WORD $0x6ebee694 // fcmgt v20.4s, v20.4s, v30.4s
-	FMOVQ 64(RSP), F30
-	WORD $0x6ebee6b5 // fcmgt v21.4s, v21.4s, v30.4s
-	FMOVQ 64(RSP), F30
-	WORD $0x6ebee6d6 // fcmgt v22.4s, v22.4s, v30.4s
-	WORD $0x4e20d637 // fadd v23.4s, v17.4s, v0.4s
-	WORD $0x4e20d658 // fadd v24.4s, v18.4s, v0.4s
-	WORD $0x4e20d679 // fadd v25.4s, v19.4s, v0.4s
-	WORD $0x6eb7e47d // fcmgt v29.4s, v3.4s, v23.4s
-	WORD $0x6e631efd // bsl v29.16b, v23.16b, v3.16b
-	VMOV V29.B16, V23.B16
-	WORD $0x6eb8e47d // fcmgt v29.4s, v3.4s, v24.4s
-	WORD $0x6e631f1d // bsl v29.16b, v24.16b, v3.16b
-	VMOV V29.B16, V24.B16
-	WORD $0x6eb9e47d // fcmgt v29.4s, v3.4s, v25.4s
-	WORD $0x6e631f3d // bsl v29.16b, v25.16b, v3.16b
-	VMOV V29.B16, V25.B16
-	VMOV V20.B16, V31.B16
-	WORD $0x6e711eff // bsl v31.16b, v23.16b, v17.16b
-	VMOV V31.B16, V17.B16
-	VMOV V21.B16, V31.B16
-	WORD $0x6e721f1f // bsl v31.16b, v24.16b, v18.16b
-	VMOV V31.B16, V18.B16
-	VMOV V22.B16, V31.B16
-	WORD $0x6e731f3f // bsl v31.16b, v25.16b, v19.16b
-	VMOV V31.B16, V19.B16
-	FMOVQ F17, 0(R6)
-	FMOVQ F18, 64(R6)
-	FMOVQ F19, 128(R6)
-	FMOVQ 0(R7), F23
-	FMOVQ 64(R7), F24
-	FMOVQ 128(R7), F25
-	WORD $0x6e22defa // fmul v26.4s, v23.4s, v2.4s
-	WORD $0x6e22df1b // fmul v27.4s, v24.4s, v2.4s
-	WORD $0x6e22df3c // fmul v28.4s, v25.4s, v2.4s
-	WORD $0x6eaae75d // fcmgt v29.4s, v26.4s, v10.4s
-	WORD $0x6e6a1f5d // bsl v29.16b, v26.16b, v10.16b
-	VMOV V29.B16, V26.B16
-	WORD $0x6eaae77d // fcmgt v29.4s, v27.4s, v10.4s
-	WORD $0x6e6a1f7d // bsl v29.16b, v27.16b, v10.16b
-	VMOV V29.B16, V27.B16
-	WORD $0x6eaae79d // fcmgt v29.4s, v28.4s, v10.4s
-	WORD $0x6e6a1f9d // bsl v29.16b, v28.16b, v10.16b
-	VMOV V29.B16, V28.B16
-	VMOV V20.B16, V31.B16
-	WORD $0x6e771f5f // bsl v31.16b, v26.16b, v23.16b
-	VMOV V31.B16, V23.B16
-	VMOV V21.B16, V31.B16
-	WORD $0x6e781f7f // bsl v31.16b, v27.16b, v24.16b
-	VMOV V31.B16, V24.B16
-	VMOV V22.B16, V31.B16
-	WORD $0x6e791f9f // bsl v31.16b, v28.16b, v25.16b
-	VMOV V31.B16, V25.B16
-	FMOVQ F23, 0(R7)
-	FMOVQ F24, 64(R7)
-	FMOVQ F25, 128(R7)
-	WORD $0x6e37de31 // fmul v17.4s, v17.4s, v23.4s
-	WORD $0x6e38de52 // fmul v18.4s, v18.4s, v24.4s
-	WORD $0x6e39de73 // fmul v19.4s, v19.4s, v25.4s
-	WORD $0x6ea4e63d // fcmgt v29.4s, v17.4s, v4.4s
-	WORD $0x6e641e3d // bsl v29.16b, v17.16b, v4.16b
-	VMOV V29.B16, V17.B16
-	WORD $0x6ea4e65d // fcmgt v29.4s, v18.4s, v4.4s
-	WORD $0x6e641e5d // bsl v29.16b, v18.16b, v4.16b
-	VMOV V29.B16, V18.B16
-	WORD $0x6ea4e67d // fcmgt v29.4s, v19.4s, v4.4s
-	WORD $0x6e641e7d // bsl v29.16b, v19.16b, v4.16b
-	VMOV V29.B16, V19.B16
-	VMOV V20.B16, V31.B16
-	WORD $0x6e601e3f // bsl v31.16b, v17.16b, v0.16b
-	VMOV V31.B16, V17.B16
-	VMOV V21.B16, V31.B16
-	WORD $0x6e601e5f // bsl v31.16b, v18.16b, v0.16b
-	VMOV V31.B16, V18.B16
-	VMOV V22.B16, V31.B16
-	WORD $0x6e601e7f // bsl v31.16b, v19.16b, v0.16b
-	VMOV V31.B16, V19.B16
-	WORD $0x6e31ddd1 // fmul v17.4s, v14.4s, v17.4s
-	WORD $0x6e32ddf2 // fmul v18.4s, v15.4s, v18.4s
-	WORD $0x6e33de13 // fmul v19.4s, v16.4s, v19.4s
-	FMOVQ F17, 0(R8)
-	FMOVQ F18, 64(R8)
-	FMOVQ F19, 128(R8)
-	WORD $0x4eaed40e // fsub v14.4s, v0.4s, v14.4s
-	WORD $0x4eafd40f // fsub v15.4s, v0.4s, v15.4s
-	WORD $0x4eb0d410 // fsub v16.4s, v0.4s, v16.4s
-	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
-	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
-	WORD $0x6e30de70 // fmul v16.4s, v19.4s, v16.4s
-	FMOVQ F14, 0(R9)
-	FMOVQ F15, 64(R9)
-	FMOVQ F16, 128(R9)
-	VLD1R (R12), [V14.S4]
-	ADD $4, R12, R1
-	VLD1R (R1), [V15.S4]
-	ADD $8, R12, R1
-	VLD1R (R1), [V16.S4]
-	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
-	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
-	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	ADD $192, R4
-	ADD $192, R5
-	ADD $192, R6
-	ADD $192, R7
-	ADD $192, R8
-	ADD $192, R9
-	ADD $12, R10
-	ADD $12, R11
-	ADD $12, R12
-	SUB $3, R13
-	CMP $3, R13
+	FMOVQ 0(R4), F10
+	FMOVQ 64(R4), F11
+	VLD1R (R8), [V12.S4]
+	ADD $4, R8, R1
+	VLD1R (R1), [V13.S4]
+	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
+	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
+	WORD $0x6e2bdc8b // fmul v11.4s, v4.4s, v11.4s
+	FMOVQ 0(R5), F12
+	FMOVQ 64(R5), F13
+	WORD $0x6e2cdcac // fmul v12.4s, v5.4s, v12.4s
+	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	FMOVQ F10, 0(R5)
+	FMOVQ F11, 64(R5)
+	VLD1R (R7), [V12.S4]
+	ADD $4, R7, R1
+	VLD1R (R1), [V13.S4]
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x6ea6e55d // fcmgt v29.4s, v10.4s, v6.4s
+	WORD $0x6e6a1cdd // bsl v29.16b, v6.16b, v10.16b
+	VMOV V29.B16, V10.B16
+	WORD $0x6ea6e57d // fcmgt v29.4s, v11.4s, v6.4s
+	WORD $0x6e6b1cdd // bsl v29.16b, v6.16b, v11.16b
+	VMOV V29.B16, V11.B16
+	WORD $0x6eaae51d // fcmgt v29.4s, v8.4s, v10.4s
+	WORD $0x6e6a1d1d // bsl v29.16b, v8.16b, v10.16b
+	VMOV V29.B16, V10.B16
+	WORD $0x6eabe51d // fcmgt v29.4s, v8.4s, v11.4s
+	WORD $0x6e6b1d1d // bsl v29.16b, v8.16b, v11.16b
+	VMOV V29.B16, V11.B16
+	FMOVQ F10, 0(R6)
+	FMOVQ F11, 64(R6)
+	ADD $128, R4
+	ADD $128, R5
+	ADD $128, R6
+	ADD $8, R7
+	ADD $8, R8
+	SUB $2, R9
+	CMP $2, R9
 	BGE loop2
 done2:
-	CMP $1, R13
+	CMP $1, R9
 	BLT done3
 loop3:
-	FMOVQ 0(R4), F14
-	VLD1R (R11), [V15.S4]
-	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	FMOVQ 32(RSP), F31
-	WORD $0x6e2edfee // fmul v14.4s, v31.4s, v14.4s
-	FMOVQ 0(R5), F15
-	FMOVQ 48(RSP), F31
-	WORD $0x6e2fdfef // fmul v15.4s, v31.4s, v15.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	FMOVQ F14, 0(R5)
-	VLD1R (R10), [V15.S4]
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x6ea1e5dd // fcmgt v29.4s, v14.4s, v1.4s
-	WORD $0x6e6e1c3d // bsl v29.16b, v1.16b, v14.16b
-	VMOV V29.B16, V14.B16
-	WORD $0x6eaee57d // fcmgt v29.4s, v11.4s, v14.4s
-	WORD $0x6e6e1d7d // bsl v29.16b, v11.16b, v14.16b
-	VMOV V29.B16, V14.B16
-	WORD $0x6e26ddce // fmul v14.4s, v14.4s, v6.4s
-	WORD $0x4e25d5cf // fadd v15.4s, v14.4s, v5.4s
-	WORD $0x4ea5d5f0 // fsub v16.4s, v15.4s, v5.4s
-	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
-	WORD $0x6e2eddd0 // fmul v16.4s, v14.4s, v14.4s
-	WORD $0x6e27de11 // fmul v17.4s, v16.4s, v7.4s
-	WORD $0x4e28d631 // fadd v17.4s, v17.4s, v8.4s
-	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
-	WORD $0x4e29d610 // fadd v16.4s, v16.4s, v9.4s
-	WORD $0x4e2ed611 // fadd v17.4s, v16.4s, v14.4s
-	VSHL $23, V15.S4, V15.S4
-	WORD $0x4eaf862f // add v15.4s, v17.4s, v15.4s
-	WORD $0x4eaed60e // fsub v14.4s, v16.4s, v14.4s
-	WORD $0x4e2fd5cf // fadd v15.4s, v14.4s, v15.4s
-	WORD $0x6e2ffdce // fdiv v14.4s, v14.4s, v15.4s
-	FMOVQ 0(R6), F15
-	WORD $0x6eaee5f0 // fcmgt v16.4s, v15.4s, v14.4s
-	WORD $0x6e6e1df0 // bsl v16.16b, v15.16b, v14.16b
-	FMOVQ 64(RSP), F30
-	WORD $0x6ebee610 // fcmgt v16.4s, v16.4s, v30.4s
-	WORD $0x4e20d5f1 // fadd v17.4s, v15.4s, v0.4s
-	WORD $0x6eb1e47d // fcmgt v29.4s, v3.4s, v17.4s
-	WORD $0x6e631e3d // bsl v29.16b, v17.16b, v3.16b
-	VMOV V29.B16, V17.B16
-	VMOV V16.B16, V31.B16
-	WORD $0x6e6f1e3f // bsl v31.16b, v17.16b, v15.16b
-	VMOV V31.B16, V15.B16
-	FMOVQ F15, 0(R6)
-	FMOVQ 0(R7), F17
-	WORD $0x6e22de32 // fmul v18.4s, v17.4s, v2.4s
-	WORD $0x6eaae65d // fcmgt v29.4s, v18.4s, v10.4s
-	WORD $0x6e6a1e5d // bsl v29.16b, v18.16b, v10.16b
-	VMOV V29.B16, V18.B16
-	VMOV V16.B16, V31.B16
-	WORD $0x6e711e5f // bsl v31.16b, v18.16b, v17.16b
-	VMOV V31.B16, V17.B16
-	FMOVQ F17, 0(R7)
-	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
-	WORD $0x6ea4e5fd // fcmgt v29.4s, v15.4s, v4.4s
-	WORD $0x6e641dfd // bsl v29.16b, v15.16b, v4.16b
-	VMOV V29.B16, V15.B16
-	VMOV V16.B16, V31.B16
-	WORD $0x6e601dff // bsl v31.16b, v15.16b, v0.16b
-	VMOV V31.B16, V15.B16
-	WORD $0x6e2fddcf // fmul v15.4s, v14.4s, v15.4s
-	FMOVQ F15, 0(R8)
-	WORD $0x4eaed40e // fsub v14.4s, v0.4s, v14.4s
-	WORD $0x6e2eddee // fmul v14.4s, v15.4s, v14.4s
-	FMOVQ F14, 0(R9)
-	VLD1R (R12), [V14.S4]
-	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	FMOVQ 0(R4), F10
+	VLD1R (R8), [V11.S4]
+	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
+	FMOVQ 0(R5), F11
+	WORD $0x6e2bdcab // fmul v11.4s, v5.4s, v11.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	FMOVQ F10, 0(R5)
+	VLD1R (R7), [V11.S4]
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x6ea6e55d // fcmgt v29.4s, v10.4s, v6.4s
+	WORD $0x6e6a1cdd // bsl v29.16b, v6.16b, v10.16b
+	VMOV V29.B16, V10.B16
+	WORD $0x6eaae51d // fcmgt v29.4s, v8.4s, v10.4s
+	WORD $0x6e6a1d1d // bsl v29.16b, v8.16b, v10.16b
+	VMOV V29.B16, V10.B16
+	FMOVQ F10, 0(R6)
 	ADD $64, R4
 	ADD $64, R5
 	ADD $64, R6
-	ADD $64, R7
-	ADD $64, R8
-	ADD $64, R9
-	ADD $4, R10
-	ADD $4, R11
-	ADD $4, R12
-	SUB $1, R13
-	CMP $1, R13
+	ADD $4, R7
+	ADD $4, R8
+	SUB $1, R9
+	CMP $1, R9
 	BGE loop3
 done3:
-	MOVD forwardStep_inh(R0), R4
-	ADD R2<<2, R4
-	FMOVQ F13, 128(R4)
 	ADD $4, R2
 	SUB $1, R3
 	CMP $1, R3
 	BGE loop1
 done1:
+	MOVW $0x4b400000, R1
+	VDUP R1, V0.S4
+	MOVW $0xbfb8aa3b, R1
+	VDUP R1, V1.S4
+	MOVW $0xba72804b, R1
+	VDUP R1, V2.S4
+	MOVW $0x3dec9820, R1
+	VDUP R1, V3.S4
+	MOVW $0x4038aa3b, R1
+	VDUP R1, V4.S4
+	MOVD $0, R2
+	MOVD $4, R3
+	CMP $1, R3
+	BLT done4
+loop4:
+	MOVD forwardStep_output(R0), R4
+	ADD R2<<2, R4
+	MOVD forwardStep_units(R0), R5
+	CMP $2, R5
+	BLT done5
+loop5:
+	FMOVQ 0(R4), F5
+	FMOVQ 64(R4), F6
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	WORD $0x4e20d4a7 // fadd v7.4s, v5.4s, v0.4s
+	WORD $0x4e20d4c8 // fadd v8.4s, v6.4s, v0.4s
+	WORD $0x4ea0d4e9 // fsub v9.4s, v7.4s, v0.4s
+	WORD $0x4ea0d50a // fsub v10.4s, v8.4s, v0.4s
+	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
+	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
+	WORD $0x6e25dca9 // fmul v9.4s, v5.4s, v5.4s
+	WORD $0x6e26dcca // fmul v10.4s, v6.4s, v6.4s
+	WORD $0x6e22dd2b // fmul v11.4s, v9.4s, v2.4s
+	WORD $0x6e22dd4c // fmul v12.4s, v10.4s, v2.4s
+	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
+	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
+	WORD $0x6e29dd69 // fmul v9.4s, v11.4s, v9.4s
+	WORD $0x6e2add8a // fmul v10.4s, v12.4s, v10.4s
+	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
+	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
+	WORD $0x4e25d52b // fadd v11.4s, v9.4s, v5.4s
+	WORD $0x4e26d54c // fadd v12.4s, v10.4s, v6.4s
+	VSHL $23, V7.S4, V7.S4
+	VSHL $23, V8.S4, V8.S4
+	WORD $0x4ea78567 // add v7.4s, v11.4s, v7.4s
+	WORD $0x4ea88588 // add v8.4s, v12.4s, v8.4s
+	WORD $0x4ea5d525 // fsub v5.4s, v9.4s, v5.4s
+	WORD $0x4ea6d546 // fsub v6.4s, v10.4s, v6.4s
+	WORD $0x4e27d4a7 // fadd v7.4s, v5.4s, v7.4s
+	WORD $0x4e28d4c8 // fadd v8.4s, v6.4s, v8.4s
+	WORD $0x6e27fca5 // fdiv v5.4s, v5.4s, v7.4s
+	WORD $0x6e28fcc6 // fdiv v6.4s, v6.4s, v8.4s
+	FMOVQ F5, 0(R4)
+	FMOVQ F6, 64(R4)
+	ADD $128, R4
+	SUB $2, R5
+	CMP $2, R5
+	BGE loop5
+done5:
+	CMP $1, R5
+	BLT done6
+loop6:
+	FMOVQ 0(R4), F5
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	WORD $0x4e20d4a6 // fadd v6.4s, v5.4s, v0.4s
+	WORD $0x4ea0d4c7 // fsub v7.4s, v6.4s, v0.4s
+	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
+	WORD $0x6e25dca7 // fmul v7.4s, v5.4s, v5.4s
+	WORD $0x6e22dce8 // fmul v8.4s, v7.4s, v2.4s
+	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
+	WORD $0x6e27dd07 // fmul v7.4s, v8.4s, v7.4s
+	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
+	WORD $0x4e25d4e8 // fadd v8.4s, v7.4s, v5.4s
+	VSHL $23, V6.S4, V6.S4
+	WORD $0x4ea68506 // add v6.4s, v8.4s, v6.4s
+	WORD $0x4ea5d4e5 // fsub v5.4s, v7.4s, v5.4s
+	WORD $0x4e26d4a6 // fadd v6.4s, v5.4s, v6.4s
+	WORD $0x6e26fca5 // fdiv v5.4s, v5.4s, v6.4s
+	FMOVQ F5, 0(R4)
+	ADD $64, R4
+	SUB $1, R5
+	CMP $1, R5
+	BGE loop6
+done6:
+	ADD $4, R2
+	SUB $1, R3
+	CMP $1, R3
+	BGE loop4
+done4:
+	MOVW $0x3f800000, R1
+	VDUP R1, V0.S4
+	ADD $forwardStep_threshold, R0, R1
+	VLD1R (R1), [V1.S4]
+	ADD $forwardStep_decay, R0, R1
+	VLD1R (R1), [V2.S4]
+	ADD $forwardStep_maxClock, R0, R1
+	VLD1R (R1), [V3.S4]
+	ADD $forwardStep_minEnvelope, R0, R1
+	VLD1R (R1), [V4.S4]
+	MOVW $0x00000000, R1
+	VDUP R1, V5.S4
+	MOVW $0x21800000, R1
+	VDUP R1, V6.S4
+	MOVD $0, R2
+	MOVD $4, R3
+	CMP $1, R3
+	BLT done7
+loop7:
+	MOVD forwardStep_clock(R0), R4
+	ADD R2<<2, R4
+	MOVD forwardStep_fading(R0), R5
+	ADD R2<<2, R5
+	MOVD forwardStep_output(R0), R6
+	ADD R2<<2, R6
+	MOVD forwardStep_slope(R0), R7
+	ADD R2<<2, R7
+	MOVD forwardStep_e(R0), R8
+	VMOV V5.B16, V7.B16
+	MOVD forwardStep_units(R0), R9
+	CMP $2, R9
+	BLT done8
+loop8:
+	FMOVQ 0(R6), F8
+	FMOVQ 64(R6), F9
+	FMOVQ 0(R4), F10
+	FMOVQ 64(R4), F11
+	WORD $0x6ea8e54c // fcmgt v12.4s, v10.4s, v8.4s
+	WORD $0x6e681d4c // bsl v12.16b, v10.16b, v8.16b
+	WORD $0x6ea9e56d // fcmgt v13.4s, v11.4s, v9.4s
+	WORD $0x6e691d6d // bsl v13.16b, v11.16b, v9.16b
+	WORD $0x6ea1e58c // fcmgt v12.4s, v12.4s, v1.4s
+	WORD $0x6ea1e5ad // fcmgt v13.4s, v13.4s, v1.4s
+	WORD $0x4e20d54e // fadd v14.4s, v10.4s, v0.4s
+	WORD $0x4e20d56f // fadd v15.4s, v11.4s, v0.4s
+	WORD $0x6eaee47d // fcmgt v29.4s, v3.4s, v14.4s
+	WORD $0x6e631ddd // bsl v29.16b, v14.16b, v3.16b
+	VMOV V29.B16, V14.B16
+	WORD $0x6eafe47d // fcmgt v29.4s, v3.4s, v15.4s
+	WORD $0x6e631dfd // bsl v29.16b, v15.16b, v3.16b
+	VMOV V29.B16, V15.B16
+	VMOV V12.B16, V31.B16
+	WORD $0x6e6a1ddf // bsl v31.16b, v14.16b, v10.16b
+	VMOV V31.B16, V10.B16
+	VMOV V13.B16, V31.B16
+	WORD $0x6e6b1dff // bsl v31.16b, v15.16b, v11.16b
+	VMOV V31.B16, V11.B16
+	FMOVQ F10, 0(R4)
+	FMOVQ F11, 64(R4)
+	FMOVQ 0(R5), F14
+	FMOVQ 64(R5), F15
+	WORD $0x6e22ddd0 // fmul v16.4s, v14.4s, v2.4s
+	WORD $0x6e22ddf1 // fmul v17.4s, v15.4s, v2.4s
+	WORD $0x6ea6e61d // fcmgt v29.4s, v16.4s, v6.4s
+	WORD $0x6e661e1d // bsl v29.16b, v16.16b, v6.16b
+	VMOV V29.B16, V16.B16
+	WORD $0x6ea6e63d // fcmgt v29.4s, v17.4s, v6.4s
+	WORD $0x6e661e3d // bsl v29.16b, v17.16b, v6.16b
+	VMOV V29.B16, V17.B16
+	VMOV V12.B16, V31.B16
+	WORD $0x6e6e1e1f // bsl v31.16b, v16.16b, v14.16b
+	VMOV V31.B16, V14.B16
+	VMOV V13.B16, V31.B16
+	WORD $0x6e6f1e3f // bsl v31.16b, v17.16b, v15.16b
+	VMOV V31.B16, V15.B16
+	FMOVQ F14, 0(R5)
+	FMOVQ F15, 64(R5)
+	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
+	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
+	WORD $0x6ea4e55d // fcmgt v29.4s, v10.4s, v4.4s
+	WORD $0x6e641d5d // bsl v29.16b, v10.16b, v4.16b
+	VMOV V29.B16, V10.B16
+	WORD $0x6ea4e57d // fcmgt v29.4s, v11.4s, v4.4s
+	WORD $0x6e641d7d // bsl v29.16b, v11.16b, v4.16b
+	VMOV V29.B16, V11.B16
+	VMOV V12.B16, V31.B16
+	WORD $0x6e601d5f // bsl v31.16b, v10.16b, v0.16b
+	VMOV V31.B16, V10.B16
+	VMOV V13.B16, V31.B16
+	WORD $0x6e601d7f // bsl v31.16b, v11.16b, v0.16b
+	VMOV V31.B16, V11.B16
+	WORD $0x6e2add0a // fmul v10.4s, v8.4s, v10.4s
+	WORD $0x6e2bdd2b // fmul v11.4s, v9.4s, v11.4s
+	FMOVQ F10, 0(R6)
+	FMOVQ F11, 64(R6)
+	WORD $0x4ea8d408 // fsub v8.4s, v0.4s, v8.4s
+	WORD $0x4ea9d409 // fsub v9.4s, v0.4s, v9.4s
+	WORD $0x6e28dd48 // fmul v8.4s, v10.4s, v8.4s
+	WORD $0x6e29dd69 // fmul v9.4s, v11.4s, v9.4s
+	FMOVQ F8, 0(R7)
+	FMOVQ F9, 64(R7)
+	VLD1R (R8), [V8.S4]
+	ADD $4, R8, R1
+	VLD1R (R1), [V9.S4]
+	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	ADD $128, R4
+	ADD $128, R5
+	ADD $128, R6
+	ADD $128, R7
+	ADD $8, R8
+	SUB $2, R9
+	CMP $2, R9
+	BGE loop8
+done8:
+	CMP $1, R9
+	BLT done9
+loop9:
+	FMOVQ 0(R6), F8
+	FMOVQ 0(R4), F9
+	WORD $0x6ea8e52a // fcmgt v10.4s, v9.4s, v8.4s
+	WORD $0x6e681d2a // bsl v10.16b, v9.16b, v8.16b
+	WORD $0x6ea1e54a // fcmgt v10.4s, v10.4s, v1.4s
+	WORD $0x4e20d52b // fadd v11.4s, v9.4s, v0.4s
+	WORD $0x6eabe47d // fcmgt v29.4s, v3.4s, v11.4s
+	WORD $0x6e631d7d // bsl v29.16b, v11.16b, v3.16b
+	VMOV V29.B16, V11.B16
+	VMOV V10.B16, V31.B16
+	WORD $0x6e691d7f // bsl v31.16b, v11.16b, v9.16b
+	VMOV V31.B16, V9.B16
+	FMOVQ F9, 0(R4)
+	FMOVQ 0(R5), F11
+	WORD $0x6e22dd6c // fmul v12.4s, v11.4s, v2.4s
+	WORD $0x6ea6e59d // fcmgt v29.4s, v12.4s, v6.4s
+	WORD $0x6e661d9d // bsl v29.16b, v12.16b, v6.16b
+	VMOV V29.B16, V12.B16
+	VMOV V10.B16, V31.B16
+	WORD $0x6e6b1d9f // bsl v31.16b, v12.16b, v11.16b
+	VMOV V31.B16, V11.B16
+	FMOVQ F11, 0(R5)
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	WORD $0x6ea4e53d // fcmgt v29.4s, v9.4s, v4.4s
+	WORD $0x6e641d3d // bsl v29.16b, v9.16b, v4.16b
+	VMOV V29.B16, V9.B16
+	VMOV V10.B16, V31.B16
+	WORD $0x6e601d3f // bsl v31.16b, v9.16b, v0.16b
+	VMOV V31.B16, V9.B16
+	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
+	FMOVQ F9, 0(R6)
+	WORD $0x4ea8d408 // fsub v8.4s, v0.4s, v8.4s
+	WORD $0x6e28dd28 // fmul v8.4s, v9.4s, v8.4s
+	FMOVQ F8, 0(R7)
+	VLD1R (R8), [V8.S4]
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	ADD $64, R4
+	ADD $64, R5
+	ADD $64, R6
+	ADD $64, R7
+	ADD $4, R8
+	SUB $1, R9
+	CMP $1, R9
+	BGE loop9
+done9:
+	MOVD forwardStep_inh(R0), R4
+	ADD R2<<2, R4
+	FMOVQ F7, 128(R4)
+	ADD $4, R2
+	SUB $1, R3
+	CMP $1, R3
+	BGE loop7
+done7:
 	RET
 
 TEXT ·lossSlopeNEON(SB), $0-8
@@ -445,53 +424,40 @@ loop1:
 	MOVD lossSlope_errors(R0), R6
 	ADD R2<<2, R6
 	MOVD lossSlope_units(R0), R7
-	CMP $3, R7
+	CMP $2, R7
 	BLT done2
 loop2:
 	FMOVQ 0(R4), F3
 	FMOVQ 64(R4), F4
-	FMOVQ 128(R4), F5
-	FMOVQ 0(R5), F6
-	FMOVQ 64(R5), F7
-	FMOVQ 128(R5), F8
-	WORD $0x4ea6d466 // fsub v6.4s, v3.4s, v6.4s
-	WORD $0x4ea7d487 // fsub v7.4s, v4.4s, v7.4s
-	WORD $0x4ea8d4a8 // fsub v8.4s, v5.4s, v8.4s
-	WORD $0x4ea3d429 // fsub v9.4s, v1.4s, v3.4s
-	WORD $0x4ea4d42a // fsub v10.4s, v1.4s, v4.4s
-	WORD $0x4ea5d42b // fsub v11.4s, v1.4s, v5.4s
-	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
-	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
-	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
+	FMOVQ 0(R5), F5
+	FMOVQ 64(R5), F6
+	WORD $0x4ea5d465 // fsub v5.4s, v3.4s, v5.4s
+	WORD $0x4ea6d486 // fsub v6.4s, v4.4s, v6.4s
+	WORD $0x4ea3d427 // fsub v7.4s, v1.4s, v3.4s
+	WORD $0x4ea4d428 // fsub v8.4s, v1.4s, v4.4s
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
 	WORD $0x6ea3e41d // fcmgt v29.4s, v0.4s, v3.4s
 	WORD $0x6e631c1d // bsl v29.16b, v0.16b, v3.16b
 	VMOV V29.B16, V3.B16
 	WORD $0x6ea4e41d // fcmgt v29.4s, v0.4s, v4.4s
 	WORD $0x6e641c1d // bsl v29.16b, v0.16b, v4.16b
 	VMOV V29.B16, V4.B16
-	WORD $0x6ea5e41d // fcmgt v29.4s, v0.4s, v5.4s
-	WORD $0x6e651c1d // bsl v29.16b, v0.16b, v5.16b
-	VMOV V29.B16, V5.B16
-	WORD $0x6e23fcc3 // fdiv v3.4s, v6.4s, v3.4s
-	WORD $0x6e24fce4 // fdiv v4.4s, v7.4s, v4.4s
-	WORD $0x6e25fd05 // fdiv v5.4s, v8.4s, v5.4s
-	FMOVQ 0(R6), F6
-	FMOVQ 64(R6), F7
-	FMOVQ 128(R6), F8
+	WORD $0x6e23fca3 // fdiv v3.4s, v5.4s, v3.4s
+	WORD $0x6e24fcc4 // fdiv v4.4s, v6.4s, v4.4s
+	FMOVQ 0(R6), F5
+	FMOVQ 64(R6), F6
 	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
 	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
-	WORD $0x6e25dc45 // fmul v5.4s, v2.4s, v5.4s
-	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
-	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
-	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
+	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
+	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
 	FMOVQ F3, 0(R6)
 	FMOVQ F4, 64(R6)
-	FMOVQ F5, 128(R6)
-	ADD $192, R4
-	ADD $192, R5
-	ADD $192, R6
-	SUB $3, R7
-	CMP $3, R7
+	ADD $128, R4
+	ADD $128, R5
+	ADD $128, R6
+	SUB $2, R7
+	CMP $2, R7
 	BGE loop2
 done2:
 	CMP $1, R7
@@ -573,95 +539,69 @@ loop1:
 	MOVD backwardStep_q(R0), R10
 	MOVD backwardStep_e(R0), R11
 	MOVD backwardStep_units(R0), R12
-	CMP $3, R12
+	CMP $2, R12
 	BLT done2
 loop2:
 	FMOVQ 0(R4), F6
 	FMOVQ 64(R4), F7
-	FMOVQ 128(R4), F10
-	VLD1R (R11), [V11.S4]
+	VLD1R (R11), [V10.S4]
 	ADD $4, R11, R1
-	VLD1R (R1), [V12.S4]
-	ADD $8, R11, R1
-	VLD1R (R1), [V13.S4]
+	VLD1R (R1), [V11.S4]
+	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
 	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
-	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
-	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
-	FMOVQ 0(R6), F11
-	FMOVQ 64(R6), F12
-	FMOVQ 128(R6), F13
-	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
-	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
-	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
-	WORD $0x6e26dc0b // fmul v11.4s, v0.4s, v6.4s
-	WORD $0x6e27dc0c // fmul v12.4s, v0.4s, v7.4s
-	WORD $0x6e2adc0d // fmul v13.4s, v0.4s, v10.4s
-	FMOVQ 0(R7), F14
-	FMOVQ 64(R7), F15
-	FMOVQ 128(R7), F16
-	WORD $0x6e2edc2e // fmul v14.4s, v1.4s, v14.4s
-	WORD $0x6e2fdc2f // fmul v15.4s, v1.4s, v15.4s
-	WORD $0x6e30dc30 // fmul v16.4s, v1.4s, v16.4s
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVQ 0(R6), F10
+	FMOVQ 64(R6), F11
+	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
+	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
+	WORD $0x6e26dc0a // fmul v10.4s, v0.4s, v6.4s
+	WORD $0x6e27dc0b // fmul v11.4s, v0.4s, v7.4s
+	FMOVQ 0(R7), F12
+	FMOVQ 64(R7), F13
+	WORD $0x6e2cdc2c // fmul v12.4s, v1.4s, v12.4s
+	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e25d54a // fadd v10.4s, v10.4s, v5.4s
 	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
-	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
-	WORD $0x4e25d5ad // fadd v13.4s, v13.4s, v5.4s
+	WORD $0x4ea5d54a // fsub v10.4s, v10.4s, v5.4s
 	WORD $0x4ea5d56b // fsub v11.4s, v11.4s, v5.4s
-	WORD $0x4ea5d58c // fsub v12.4s, v12.4s, v5.4s
-	WORD $0x4ea5d5ad // fsub v13.4s, v13.4s, v5.4s
-	VLD1R (R10), [V14.S4]
+	VLD1R (R10), [V12.S4]
 	ADD $4, R10, R1
-	VLD1R (R1), [V15.S4]
-	ADD $8, R10, R1
-	VLD1R (R1), [V16.S4]
-	WORD $0x6e2bddce // fmul v14.4s, v14.4s, v11.4s
-	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
-	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
-	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
-	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	FMOVQ 0(R8), F14
-	FMOVQ 64(R8), F15
-	FMOVQ 128(R8), F16
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	FMOVQ 0(R5), F14
-	FMOVQ 64(R5), F15
-	FMOVQ 128(R5), F16
-	WORD $0x6e2edd0e // fmul v14.4s, v8.4s, v14.4s
-	WORD $0x6e2fdd0f // fmul v15.4s, v8.4s, v15.4s
-	WORD $0x6e30dd10 // fmul v16.4s, v8.4s, v16.4s
-	FMOVQ 0(R9), F17
-	FMOVQ 64(R9), F18
-	FMOVQ 128(R9), F19
-	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	FMOVQ F11, 0(R6)
-	FMOVQ F12, 64(R6)
-	FMOVQ F13, 128(R6)
+	VLD1R (R1), [V13.S4]
+	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
+	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	FMOVQ 0(R8), F12
+	FMOVQ 64(R8), F13
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	FMOVQ 0(R5), F12
+	FMOVQ 64(R5), F13
+	WORD $0x6e2cdd0c // fmul v12.4s, v8.4s, v12.4s
+	WORD $0x6e2ddd0d // fmul v13.4s, v8.4s, v13.4s
+	FMOVQ 0(R9), F14
+	FMOVQ 64(R9), F15
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	FMOVQ F10, 0(R6)
+	FMOVQ F11, 64(R6)
 	FMOVQ F6, 0(R8)
 	FMOVQ F7, 64(R8)
-	FMOVQ F10, 128(R8)
-	FMOVQ F14, 0(R9)
-	FMOVQ F15, 64(R9)
-	FMOVQ F16, 128(R9)
-	ADD $192, R4
-	ADD $192, R5
-	ADD $192, R6
-	ADD $192, R7
-	ADD $192, R8
-	ADD $192, R9
-	ADD $12, R10
-	ADD $12, R11
-	SUB $3, R12
-	CMP $3, R12
+	FMOVQ F12, 0(R9)
+	FMOVQ F13, 64(R9)
+	ADD $128, R4
+	ADD $128, R5
+	ADD $128, R6
+	ADD $128, R7
+	ADD $128, R8
+	ADD $128, R9
+	ADD $8, R10
+	ADD $8, R11
+	SUB $2, R12
+	CMP $2, R12
 	BGE loop2
 done2:
 	CMP $1, R12
@@ -1259,41 +1199,32 @@ loop2:
 loop3:
 	MOVD R6, R10
 	ADD R8<<2, R10
+	MOVD outerSum_outputs(R0), R11
+	MOVD $16, R1
+	MUL R1, R11, R11
 	FMOVQ 0(R10), F0
 	FMOVQ 64(R10), F1
 	FMOVQ 128(R10), F2
 	FMOVQ 192(R10), F3
 	FMOVQ 256(R10), F4
-	MOVD outerSum_outputs(R0), R11
-	MOVD $16, R1
-	MUL R1, R11, R11
 	ADD R11<<2, R10
 	FMOVQ 0(R10), F5
 	FMOVQ 64(R10), F6
 	FMOVQ 128(R10), F7
 	FMOVQ 192(R10), F8
 	FMOVQ 256(R10), F9
-	MOVD outerSum_outputs(R0), R11
-	MOVD $16, R1
-	MUL R1, R11, R11
 	ADD R11<<2, R10
 	FMOVQ 0(R10), F10
 	FMOVQ 64(R10), F11
 	FMOVQ 128(R10), F12
 	FMOVQ 192(R10), F13
 	FMOVQ 256(R10), F14
-	MOVD outerSum_outputs(R0), R11
-	MOVD $16, R1
-	MUL R1, R11, R11
 	ADD R11<<2, R10
 	FMOVQ 0(R10), F15
 	FMOVQ 64(R10), F16
 	FMOVQ 128(R10), F17
 	FMOVQ 192(R10), F18
 	FMOVQ 256(R10), F19
-	MOVD outerSum_outputs(R0), R11
-	MOVD $16, R1
-	MUL R1, R11, R11
 	ADD R11<<2, R10
 	FMOVQ 0(R10), F20
 	FMOVQ 64(R10), F21
@@ -1378,41 +1309,32 @@ loop4:
 done4:
 	MOVD R6, R10
 	ADD R8<<2, R10
+	MOVD outerSum_outputs(R0), R11
+	MOVD $16, R1
+	MUL R1, R11, R11
 	FMOVQ F0, 0(R10)
 	FMOVQ F1, 64(R10)
 	FMOVQ F2, 128(R10)
 	FMOVQ F3, 192(R10)
 	FMOVQ F4, 256(R10)
-	MOVD outerSum_outputs(R0), R11
-	MOVD $16, R1
-	MUL R1, R11, R11
 	ADD R11<<2, R10
 	FMOVQ F5, 0(R10)
 	FMOVQ F6, 64(R10)
 	FMOVQ F7, 128(R10)
 	FMOVQ F8, 192(R10)
 	FMOVQ F9, 256(R10)
-	MOVD outerSum_outputs(R0), R11
-	MOVD $16, R1
-	MUL R1, R11, R11
 	ADD R11<<2, R10
 	FMOVQ F10, 0(R10)
 	FMOVQ F11, 64(R10)
 	FMOVQ F12, 128(R10)
 	FMOVQ F13, 192(R10)
 	FMOVQ F14, 256(R10)
-	MOVD outerSum_outputs(R0), R11
-	MOVD $16, R1
-	MUL R1, R11, R11
 	ADD R11<<2, R10
 	FMOVQ F15, 0(R10)
 	FMOVQ F16, 64(R10)
 	FMOVQ F17, 128(R10)
 	FMOVQ F18, 192(R10)
 	FMOVQ F19, 256(R10)
-	MOVD outerSum_outputs(R0), R11
-	MOVD $16, R1
-	MUL R1, R11, R11
 	ADD R11<<2, R10
 	FMOVQ F20, 0(R10)
 	FMOVQ F21, 64(R10)
@@ -1430,7 +1352,7 @@ done3:
 	CMP $5, R7
 	BGE loop2
 done2:
-	CMP $1, R7
+	CMP $2, R7
 	BLT done5
 loop5:
 	MOVD $0, R8
@@ -1440,27 +1362,23 @@ loop5:
 loop6:
 	MOVD R6, R10
 	ADD R8<<2, R10
+	MOVD outerSum_outputs(R0), R11
+	MOVD $16, R1
+	MUL R1, R11, R11
 	FMOVQ 0(R10), F0
-	MOVD outerSum_outputs(R0), R11
-	MOVD $16, R1
-	MUL R1, R11, R11
-	ADD R11<<2, R10
-	FMOVQ 0(R10), F1
-	MOVD outerSum_outputs(R0), R11
-	MOVD $16, R1
-	MUL R1, R11, R11
+	FMOVQ 64(R10), F1
 	ADD R11<<2, R10
 	FMOVQ 0(R10), F2
-	MOVD outerSum_outputs(R0), R11
-	MOVD $16, R1
-	MUL R1, R11, R11
-	ADD R11<<2, R10
-	FMOVQ 0(R10), F3
-	MOVD outerSum_outputs(R0), R11
-	MOVD $16, R1
-	MUL R1, R11, R11
+	FMOVQ 64(R10), F3
 	ADD R11<<2, R10
 	FMOVQ 0(R10), F4
+	FMOVQ 64(R10), F5
+	ADD R11<<2, R10
+	FMOVQ 0(R10), F6
+	FMOVQ 64(R10), F7
+	ADD R11<<2, R10
+	FMOVQ 0(R10), F8
+	FMOVQ 64(R10), F9
 	MOVD R2, R10
 	ADD R8<<2, R10
 	MOVD R5, R11
@@ -1469,6 +1387,101 @@ loop6:
 	CMP $1, R12
 	BLT done7
 loop7:
+	FMOVQ 0(R11), F10
+	FMOVQ 64(R11), F11
+	FMOVQ 0(R10), F12
+	WORD $0x6e2add8d // fmul v13.4s, v12.4s, v10.4s
+	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
+	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
+	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
+	FMOVQ 64(R10), F12
+	WORD $0x6e2add8d // fmul v13.4s, v12.4s, v10.4s
+	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
+	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
+	FMOVQ 128(R10), F12
+	WORD $0x6e2add8d // fmul v13.4s, v12.4s, v10.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
+	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
+	FMOVQ 192(R10), F12
+	WORD $0x6e2add8d // fmul v13.4s, v12.4s, v10.4s
+	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
+	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	FMOVQ 256(R10), F12
+	WORD $0x6e2add8a // fmul v10.4s, v12.4s, v10.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x6e2bdd8a // fmul v10.4s, v12.4s, v11.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	MOVD outerSum_inStride(R0), R13
+	ADD R13<<2, R10
+	MOVD outerSum_deltaStride(R0), R13
+	ADD R13<<2, R11
+	SUB $1, R12
+	CMP $1, R12
+	BGE loop7
+done7:
+	MOVD R6, R10
+	ADD R8<<2, R10
+	MOVD outerSum_outputs(R0), R11
+	MOVD $16, R1
+	MUL R1, R11, R11
+	FMOVQ F0, 0(R10)
+	FMOVQ F1, 64(R10)
+	ADD R11<<2, R10
+	FMOVQ F2, 0(R10)
+	FMOVQ F3, 64(R10)
+	ADD R11<<2, R10
+	FMOVQ F4, 0(R10)
+	FMOVQ F5, 64(R10)
+	ADD R11<<2, R10
+	FMOVQ F6, 0(R10)
+	FMOVQ F7, 64(R10)
+	ADD R11<<2, R10
+	FMOVQ F8, 0(R10)
+	FMOVQ F9, 64(R10)
+	ADD $4, R8
+	SUB $1, R9
+	CMP $1, R9
+	BGE loop6
+done6:
+	ADD $128, R5
+	ADD $128, R6
+	SUB $2, R7
+	CMP $2, R7
+	BGE loop5
+done5:
+	CMP $1, R7
+	BLT done8
+loop8:
+	MOVD $0, R8
+	MOVD $4, R9
+	CMP $1, R9
+	BLT done9
+loop9:
+	MOVD R6, R10
+	ADD R8<<2, R10
+	MOVD outerSum_outputs(R0), R11
+	MOVD $16, R1
+	MUL R1, R11, R11
+	FMOVQ 0(R10), F0
+	ADD R11<<2, R10
+	FMOVQ 0(R10), F1
+	ADD R11<<2, R10
+	FMOVQ 0(R10), F2
+	ADD R11<<2, R10
+	FMOVQ 0(R10), F3
+	ADD R11<<2, R10
+	FMOVQ 0(R10), F4
+	MOVD R2, R10
+	ADD R8<<2, R10
+	MOVD R5, R11
+	ADD R8<<2, R11
+	MOVD outerSum_steps(R0), R12
+	CMP $1, R12
+	BLT done10
+loop10:
 	FMOVQ 0(R11), F5
 	FMOVQ 0(R10), F6
 	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
@@ -1491,42 +1504,33 @@ loop7:
 	ADD R13<<2, R11
 	SUB $1, R12
 	CMP $1, R12
-	BGE loop7
-done7:
+	BGE loop10
+done10:
 	MOVD R6, R10
 	ADD R8<<2, R10
-	FMOVQ F0, 0(R10)
 	MOVD outerSum_outputs(R0), R11
 	MOVD $16, R1
 	MUL R1, R11, R11
+	FMOVQ F0, 0(R10)
 	ADD R11<<2, R10
 	FMOVQ F1, 0(R10)
-	MOVD outerSum_outputs(R0), R11
-	MOVD $16, R1
-	MUL R1, R11, R11
 	ADD R11<<2, R10
 	FMOVQ F2, 0(R10)
-	MOVD outerSum_outputs(R0), R11
-	MOVD $16, R1
-	MUL R1, R11, R11
 	ADD R11<<2, R10
 	FMOVQ F3, 0(R10)
-	MOVD outerSum_outputs(R0), R11
-	MOVD $16, R1
-	MUL R1, R11, R11
 	ADD R11<<2, R10
 	FMOVQ F4, 0(R10)
 	ADD $4, R8
 	SUB $1, R9
 	CMP $1, R9
-	BGE loop6
-done6:
+	BGE loop9
+done9:
 	ADD $64, R5
 	ADD $64, R6
 	SUB $1, R7
 	CMP $1, R7
-	BGE loop5
-done5:
+	BGE loop8
+done8:
 	ADD $320, R2
 	MOVD outerSum_outputs(R0), R5
 	MOVD $80, R1
@@ -1536,107 +1540,13 @@ done5:
 	CMP $5, R4
 	BGE loop1
 done1:
-	CMP $2, R4
-	BLT done8
-loop8:
+	CMP $1, R4
+	BLT done11
+loop11:
 	MOVD outerSum_delta(R0), R5
 	MOVD R3, R6
 	MOVD outerSum_outputs(R0), R7
 	CMP $5, R7
-	BLT done9
-loop9:
-	MOVD $0, R8
-	MOVD $4, R9
-	CMP $1, R9
-	BLT done10
-loop10:
-	MOVD R6, R10
-	ADD R8<<2, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 64(R10), F1
-	FMOVQ 128(R10), F2
-	FMOVQ 192(R10), F3
-	FMOVQ 256(R10), F4
-	MOVD outerSum_outputs(R0), R11
-	MOVD $16, R1
-	MUL R1, R11, R11
-	ADD R11<<2, R10
-	FMOVQ 0(R10), F5
-	FMOVQ 64(R10), F6
-	FMOVQ 128(R10), F7
-	FMOVQ 192(R10), F8
-	FMOVQ 256(R10), F9
-	MOVD R2, R10
-	ADD R8<<2, R10
-	MOVD R5, R11
-	ADD R8<<2, R11
-	MOVD outerSum_steps(R0), R12
-	CMP $1, R12
-	BLT done11
-loop11:
-	FMOVQ 0(R11), F10
-	FMOVQ 64(R11), F11
-	FMOVQ 128(R11), F12
-	FMOVQ 192(R11), F13
-	FMOVQ 256(R11), F14
-	FMOVQ 0(R10), F15
-	WORD $0x6e2addf0 // fmul v16.4s, v15.4s, v10.4s
-	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
-	WORD $0x6e2bddf0 // fmul v16.4s, v15.4s, v11.4s
-	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
-	WORD $0x6e2cddf0 // fmul v16.4s, v15.4s, v12.4s
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
-	WORD $0x6e2dddf0 // fmul v16.4s, v15.4s, v13.4s
-	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
-	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
-	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
-	FMOVQ 64(R10), F15
-	WORD $0x6e2addea // fmul v10.4s, v15.4s, v10.4s
-	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
-	WORD $0x6e2bddea // fmul v10.4s, v15.4s, v11.4s
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	WORD $0x6e2cddea // fmul v10.4s, v15.4s, v12.4s
-	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	WORD $0x6e2dddea // fmul v10.4s, v15.4s, v13.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD $0x6e2eddea // fmul v10.4s, v15.4s, v14.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	MOVD outerSum_inStride(R0), R13
-	ADD R13<<2, R10
-	MOVD outerSum_deltaStride(R0), R13
-	ADD R13<<2, R11
-	SUB $1, R12
-	CMP $1, R12
-	BGE loop11
-done11:
-	MOVD R6, R10
-	ADD R8<<2, R10
-	FMOVQ F0, 0(R10)
-	FMOVQ F1, 64(R10)
-	FMOVQ F2, 128(R10)
-	FMOVQ F3, 192(R10)
-	FMOVQ F4, 256(R10)
-	MOVD outerSum_outputs(R0), R11
-	MOVD $16, R1
-	MUL R1, R11, R11
-	ADD R11<<2, R10
-	FMOVQ F5, 0(R10)
-	FMOVQ F6, 64(R10)
-	FMOVQ F7, 128(R10)
-	FMOVQ F8, 192(R10)
-	FMOVQ F9, 256(R10)
-	ADD $4, R8
-	SUB $1, R9
-	CMP $1, R9
-	BGE loop10
-done10:
-	ADD $320, R5
-	ADD $320, R6
-	SUB $5, R7
-	CMP $5, R7
-	BGE loop9
-done9:
-	CMP $1, R7
 	BLT done12
 loop12:
 	MOVD $0, R8
@@ -1647,79 +1557,6 @@ loop13:
 	MOVD R6, R10
 	ADD R8<<2, R10
 	FMOVQ 0(R10), F0
-	MOVD outerSum_outputs(R0), R11
-	MOVD $16, R1
-	MUL R1, R11, R11
-	ADD R11<<2, R10
-	FMOVQ 0(R10), F1
-	MOVD R2, R10
-	ADD R8<<2, R10
-	MOVD R5, R11
-	ADD R8<<2, R11
-	MOVD outerSum_steps(R0), R12
-	CMP $1, R12
-	BLT done14
-loop14:
-	FMOVQ 0(R11), F2
-	FMOVQ 0(R10), F3
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	FMOVQ 64(R10), F3
-	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	MOVD outerSum_inStride(R0), R13
-	ADD R13<<2, R10
-	MOVD outerSum_deltaStride(R0), R13
-	ADD R13<<2, R11
-	SUB $1, R12
-	CMP $1, R12
-	BGE loop14
-done14:
-	MOVD R6, R10
-	ADD R8<<2, R10
-	FMOVQ F0, 0(R10)
-	MOVD outerSum_outputs(R0), R11
-	MOVD $16, R1
-	MUL R1, R11, R11
-	ADD R11<<2, R10
-	FMOVQ F1, 0(R10)
-	ADD $4, R8
-	SUB $1, R9
-	CMP $1, R9
-	BGE loop13
-done13:
-	ADD $64, R5
-	ADD $64, R6
-	SUB $1, R7
-	CMP $1, R7
-	BGE loop12
-done12:
-	ADD $128, R2
-	MOVD outerSum_outputs(R0), R5
-	MOVD $32, R1
-	MUL R1, R5, R5
-	ADD R5<<2, R3
-	SUB $2, R4
-	CMP $2, R4
-	BGE loop8
-done8:
-	CMP $1, R4
-	BLT done15
-loop15:
-	MOVD outerSum_delta(R0), R5
-	MOVD R3, R6
-	MOVD outerSum_outputs(R0), R7
-	CMP $5, R7
-	BLT done16
-loop16:
-	MOVD $0, R8
-	MOVD $4, R9
-	CMP $1, R9
-	BLT done17
-loop17:
-	MOVD R6, R10
-	ADD R8<<2, R10
-	FMOVQ 0(R10), F0
 	FMOVQ 64(R10), F1
 	FMOVQ 128(R10), F2
 	FMOVQ 192(R10), F3
@@ -1730,8 +1567,8 @@ loop17:
 	ADD R8<<2, R11
 	MOVD outerSum_steps(R0), R12
 	CMP $1, R12
-	BLT done18
-loop18:
+	BLT done14
+loop14:
 	FMOVQ 0(R11), F5
 	FMOVQ 64(R11), F6
 	FMOVQ 128(R11), F7
@@ -1754,8 +1591,8 @@ loop18:
 	ADD R13<<2, R11
 	SUB $1, R12
 	CMP $1, R12
-	BGE loop18
-done18:
+	BGE loop14
+done14:
 	MOVD R6, R10
 	ADD R8<<2, R10
 	FMOVQ F0, 0(R10)
@@ -1766,22 +1603,72 @@ done18:
 	ADD $4, R8
 	SUB $1, R9
 	CMP $1, R9
-	BGE loop17
-done17:
+	BGE loop13
+done13:
 	ADD $320, R5
 	ADD $320, R6
 	SUB $5, R7
 	CMP $5, R7
-	BGE loop16
-done16:
-	CMP $1, R7
-	BLT done19
-loop19:
+	BGE loop12
+done12:
+	CMP $2, R7
+	BLT done15
+loop15:
 	MOVD $0, R8
 	MOVD $4, R9
 	CMP $1, R9
-	BLT done20
-loop20:
+	BLT done16
+loop16:
+	MOVD R6, R10
+	ADD R8<<2, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 64(R10), F1
+	MOVD R2, R10
+	ADD R8<<2, R10
+	MOVD R5, R11
+	ADD R8<<2, R11
+	MOVD outerSum_steps(R0), R12
+	CMP $1, R12
+	BLT done17
+loop17:
+	FMOVQ 0(R11), F2
+	FMOVQ 64(R11), F3
+	FMOVQ 0(R10), F4
+	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x6e23dc82 // fmul v2.4s, v4.4s, v3.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	MOVD outerSum_inStride(R0), R13
+	ADD R13<<2, R10
+	MOVD outerSum_deltaStride(R0), R13
+	ADD R13<<2, R11
+	SUB $1, R12
+	CMP $1, R12
+	BGE loop17
+done17:
+	MOVD R6, R10
+	ADD R8<<2, R10
+	FMOVQ F0, 0(R10)
+	FMOVQ F1, 64(R10)
+	ADD $4, R8
+	SUB $1, R9
+	CMP $1, R9
+	BGE loop16
+done16:
+	ADD $128, R5
+	ADD $128, R6
+	SUB $2, R7
+	CMP $2, R7
+	BGE loop15
+done15:
+	CMP $1, R7
+	BLT done18
+loop18:
+	MOVD $0, R8
+	MOVD $4, R9
+	CMP $1, R9
+	BLT done19
+loop19:
 	MOVD R6, R10
 	ADD R8<<2, R10
 	FMOVQ 0(R10), F0
@@ -1791,8 +1678,8 @@ loop20:
 	ADD R8<<2, R11
 	MOVD outerSum_steps(R0), R12
 	CMP $1, R12
-	BLT done21
-loop21:
+	BLT done20
+loop20:
 	FMOVQ 0(R11), F1
 	FMOVQ 0(R10), F2
 	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
@@ -1803,22 +1690,22 @@ loop21:
 	ADD R13<<2, R11
 	SUB $1, R12
 	CMP $1, R12
-	BGE loop21
-done21:
+	BGE loop20
+done20:
 	MOVD R6, R10
 	ADD R8<<2, R10
 	FMOVQ F0, 0(R10)
 	ADD $4, R8
 	SUB $1, R9
 	CMP $1, R9
-	BGE loop20
-done20:
+	BGE loop19
+done19:
 	ADD $64, R5
 	ADD $64, R6
 	SUB $1, R7
 	CMP $1, R7
-	BGE loop19
-done19:
+	BGE loop18
+done18:
 	ADD $64, R2
 	MOVD outerSum_outputs(R0), R5
 	MOVD $16, R1
@@ -1826,8 +1713,8 @@ done19:
 	ADD R5<<2, R3
 	SUB $1, R4
 	CMP $1, R4
-	BGE loop15
-done15:
+	BGE loop11
+done11:
 	RET
 
 TEXT ·sumLanesNEON(SB), $0-8

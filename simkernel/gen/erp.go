@@ -25,11 +25,10 @@ const row = 16
 // tiny is far below anything that matters, and far enough above float32's slow denormal range.
 const tiny = 0x1p-60
 
-// eachUnit runs body for every unit of a layer, several at a time. In body, unit i's data is at offset i from
+// eachUnit runs body for every unit of a layer, two at a time. In body, unit i's data is at offset i from
 // the pointers in scalars and i × row from those in rows.
 func eachUnit(k *vec.Kernel, rows, scalars []vec.Ptr, body func(i int)) {
-	together := map[int]int{1: 2, 4: 3, 8: 3, 16: 5}[k.Width]
-	k.Tiles(k.Int("units", ""), []int{together, 1}, func(n int) {
+	k.Tiles(k.Int("units", ""), []int{2, 1}, func(n int) {
 		k.Interleave(n, body)
 		for _, p := range rows {
 			p.Advance(n * row)
@@ -40,66 +39,77 @@ func eachUnit(k *vec.Kernel, rows, scalars []vec.Ptr, body func(i int)) {
 	})
 }
 
-// forwardStep is equations A.1 to A.3.
+// forwardStep takes three passes over the units, since a CPU overlaps the rounds of short loops better.
 func forwardStep(k *vec.Kernel) {
+	for _, pass := range []func(*vec.Kernel){integrate, squash, fatigue} {
+		k.Lanes(row, 1, func() { pass(k) })
+	}
+}
+
+// integrate updates the inhibitory unit (A.3) and the potentials, and leaves clamp(u + b) in output.
+func integrate(k *vec.Kernel) {
+	inh := k.Vectors("inh", "three rows: z, I, and Σ e a")
+	z, inhibition, drive := inh.Load(0), inh.Load(row), inh.Load(2*row)
+	z = z.Add(k.Float("inhRate", "").Mul(drive.Sub(z)))
+	m := z.Greater(k.Float("elbow", "")).Select(k.Float("elbowSlope", ""), k.Const(1))
+	inh.Store(0, z)
+	inh.Store(row, m.Mul(z))
+	k.Vectors("elbowOut", "receives m, the elbow's slope").Store(0, m)
+
 	var (
-		zero, one = k.Const(0), k.Const(1)
-		d         = k.Float("integration", "d")
-		keep      = k.Float("retention", "1 - d")
-		clamp     = k.Float("clamp", "")
-		theta     = k.Float("threshold", "θ")
-		decay     = k.Float("decay", "exp(-1/T)")
-		maxClock  = k.Float("maxClock", "where c stops counting: 1 takes the factor c out of V")
-		minV      = k.Float("minEnvelope", "the least V")
-		inhRate   = k.Float("inhRate", "")
-		elbow     = k.Float("elbow", "")
-		steep     = k.Float("elbowSlope", "")
-		negClamp  = zero.Sub(clamp)
+		d, keep   = k.Float("integration", "d"), k.Float("retention", "1 - d")
+		high      = k.Float("clamp", "")
+		low       = k.Const(0).Sub(high)
+		net       = k.Vectors("net", "Σ w a")
+		potential = k.Vectors("potential", "u")
+		output    = k.Vectors("output", "receives a")
+		b, q      = k.Scalars("b", ""), k.Scalars("q", "")
 	)
-	k.Lanes(row, 1, func() {
-		inh := k.Vectors("inh", "three rows: z, I, and Σ e a")
-		inhibition, drive := inh.Load(row), k.Var(zero)
-		z := inh.Load(0)
-		z = z.Add(inhRate.Mul(inh.Load(2 * row).Sub(z)))
-		m := z.Greater(elbow).Select(steep, one)
-		inh.Store(0, z)
-		inh.Store(row, m.Mul(z))
-		k.Vectors("elbowOut", "receives m, the elbow's slope").Store(0, m)
-
-		var (
-			net       = k.Vectors("net", "Σ w a")
-			potential = k.Vectors("potential", "u")
-			clock     = k.Vectors("clock", "c")
-			fading    = k.Vectors("fading", "α exp(-c/T)")
-			output    = k.Vectors("output", "receives a")
-			slope     = k.Vectors("slope", "receives V s (1 - s)")
-			b         = k.Scalars("b", "")
-			q         = k.Scalars("q", "")
-			e         = k.Scalars("e", "")
-		)
-		eachUnit(k, []vec.Ptr{net, potential, clock, fading, output, slope}, []vec.Ptr{b, q, e}, func(i int) {
-			at := i * row
-			x := net.Load(at).Add(q.Broadcast(i).Mul(inhibition))
-			u := d.Mul(x).Add(keep.Mul(potential.Load(at)))
-			potential.Store(at, u)
-			s := sigmoid(k, negClamp.Max(clamp.Min(u.Add(b.Broadcast(i)))))
-
-			c := clock.Load(at)
-			running := c.Max(s).Greater(theta) // c > 0 or s > θ, since a running c is at least 1
-			c = running.Select(c.Add(one).Min(maxClock), c)
-			clock.Store(at, c)
-			f := fading.Load(at)
-			f = running.Select(f.Mul(decay).Max(k.Const(tiny)), f)
-			fading.Store(at, f)
-			v := running.Select(c.Mul(f).Max(minV), one)
-
-			a := s.Mul(v)
-			output.Store(at, a)
-			slope.Store(at, a.Mul(one.Sub(s)))
-			drive.Accumulate(e.Broadcast(i).Mul(a))
-		})
-		k.Vectors("inh", "").Store(2*row, drive.Get())
+	eachUnit(k, []vec.Ptr{net, potential, output}, []vec.Ptr{b, q}, func(i int) {
+		at := i * row
+		x := net.Load(at).Add(q.Broadcast(i).Mul(inhibition))
+		u := d.Mul(x).Add(keep.Mul(potential.Load(at)))
+		potential.Store(at, u)
+		output.Store(at, low.Max(high.Min(u.Add(b.Broadcast(i)))))
 	})
+}
+
+// squash turns output into s (A.1).
+func squash(k *vec.Kernel) {
+	output := k.Vectors("output", "")
+	eachUnit(k, []vec.Ptr{output}, nil, func(i int) { output.Store(i*row, sigmoid(k, output.Load(i*row))) })
+}
+
+// fatigue turns output into a = s V (A.2).
+func fatigue(k *vec.Kernel) {
+	var (
+		one      = k.Const(1)
+		theta    = k.Float("threshold", "θ")
+		decay    = k.Float("decay", "exp(-1/T)")
+		maxClock = k.Float("maxClock", "where c stops counting: 1 takes the factor c out of V")
+		minV     = k.Float("minEnvelope", "the least V")
+		clock    = k.Vectors("clock", "c")
+		fading   = k.Vectors("fading", "α exp(-c/T)")
+		output   = k.Vectors("output", "")
+		slope    = k.Vectors("slope", "receives V s (1 - s)")
+		e        = k.Scalars("e", "")
+		drive    = k.Var(k.Const(0))
+	)
+	eachUnit(k, []vec.Ptr{clock, fading, output, slope}, []vec.Ptr{e}, func(i int) {
+		at := i * row
+		s, c := output.Load(at), clock.Load(at)
+		running := c.Max(s).Greater(theta) // c > 0 or s > θ, since a running c is at least 1
+		c = running.Select(c.Add(one).Min(maxClock), c)
+		clock.Store(at, c)
+		f := fading.Load(at)
+		f = running.Select(f.Mul(decay).Max(k.Const(tiny)), f)
+		fading.Store(at, f)
+		a := s.Mul(running.Select(c.Mul(f).Max(minV), one))
+		output.Store(at, a)
+		slope.Store(at, a.Mul(one.Sub(s)))
+		drive.Accumulate(e.Broadcast(i).Mul(a))
+	})
+	k.Vectors("inh", "").Store(2*row, drive.Get())
 }
 
 // sigmoid returns 1 / (1 + exp(-x)), for |x| ≤ 80.

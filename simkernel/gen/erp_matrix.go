@@ -5,16 +5,6 @@ import "example.org/repro/simkernel/gen/vec"
 // A tile is a table of running sums that stays in registers. Its shape sets the speed, but not the order of any sum.
 type tile [][]vec.Var
 
-func newTile(k *vec.Kernel, rows, columns int, start func(r, c int) vec.Vec) tile {
-	t := make(tile, rows)
-	for r := range t {
-		for c := range columns {
-			t[r] = append(t[r], k.Var(start(r, c)))
-		}
-	}
-	return t
-}
-
 // addProducts adds left(r) × right(c) to every sum.
 func (t tile) addProducts(left, right func(int) vec.Vec) {
 	rights := make([]vec.Vec, len(t[0]))
@@ -36,18 +26,22 @@ func product(k *vec.Kernel, add bool) {
 	case 4:
 		vecs = 4
 	case 16:
-		heights, vecs = []int{10, 5, 2, 1}, 1
+		heights, vecs = []int{25, 10, 5, 2, 1}, 1
 	}
 	k.Lanes(row, vecs, func() {
 		weights, out := k.Scalars("weights", "by input, then by output"), k.Vectors("out", "")
 		outputs := k.Int("outputs", "")
 		k.Tiles(outputs, heights, func(height int) {
-			sums := newTile(k, height, vecs, func(j, c int) vec.Vec {
-				if add {
-					return out.Load(j*row + c*k.Width)
+			sums := make(tile, height)
+			for j := range sums {
+				for c := range vecs {
+					start := k.Const(0)
+					if add {
+						start = out.Load(j*row + c*k.Width)
+					}
+					sums[j] = append(sums[j], k.Var(start))
 				}
-				return k.Const(0)
-			})
+			}
 			w, in := weights.Copy(), k.Vectors("in", "")
 			k.Repeat(k.Int("inputs", ""), func() {
 				sums.addProducts(w.Broadcast, func(c int) vec.Vec { return in.Load(c * k.Width) })
@@ -67,43 +61,54 @@ func product(k *vec.Kernel, add bool) {
 
 // outerSum is sums_ij += Σ_t in_i(t) delta_j(t), with t ascending.
 func outerSum(k *vec.Kernel) {
-	heights, widths := []int{2, 1}, []int{5, 1}
+	widths := []int{2, 1}
 	if k.Registers == 32 {
-		heights = []int{5, 2, 1}
+		widths = []int{5, 2, 1}
 	}
-	inRows, sumRows := k.Scalars("in", "by step, then by input"), k.Scalars("sums", "by input, then by output")
-	k.Tiles(k.Int("inputs", ""), heights, func(height int) {
-		deltaRows, corner := k.Scalars("delta", "by step, then by output"), sumRows.Copy()
+	in, sums := k.Scalars("in", "by step, then by input"), k.Scalars("sums", "by input, then by output")
+	k.Tiles(k.Int("inputs", ""), []int{5, 1}, func(height int) {
+		delta, corner := k.Scalars("delta", "by step, then by output"), sums.Copy()
 		k.Tiles(k.Int("outputs", ""), widths, func(width int) {
-			k.Lanes(row, 1, func() {
-				at := k.AtLane(corner)
-				sums := newTile(k, height, width, func(i, j int) vec.Vec {
-					if i > 0 && j == 0 {
-						at.AdvanceBy(k.Int("outputs", "").Times(row))
-					}
-					return at.Load(j * row)
-				})
-				in, delta := k.AtLane(inRows), k.AtLane(deltaRows)
-				k.Repeat(k.Int("steps", ""), func() {
-					sums.addProducts(func(i int) vec.Vec { return in.Load(i * row) }, func(j int) vec.Vec { return delta.Load(j * row) })
-					in.AdvanceBy(k.Int("inStride", "from step to step"))
-					delta.AdvanceBy(k.Int("deltaStride", ""))
-				})
-				at = k.AtLane(corner)
-				for i := range sums {
-					for j, sum := range sums[i] {
-						at.Store(j*row, sum.Get())
-					}
-					if i < height-1 {
-						at.AdvanceBy(k.Int("outputs", "").Times(row))
-					}
-				}
-			})
-			deltaRows.Advance(width * row)
+			k.Lanes(row, 1, func() { outerTile(k, height, width, in, delta, corner) })
+			delta.Advance(width * row)
 			corner.Advance(width * row)
 		})
-		inRows.Advance(height * row)
-		sumRows.AdvanceBy(k.Int("outputs", "").Times(height * row))
+		in.Advance(height * row)
+		sums.AdvanceBy(k.Int("outputs", "").Times(height * row))
+	})
+}
+
+// outerTile does one tile of an outerSum, and prefetches the next one's data.
+func outerTile(k *vec.Kernel, height, width int, in, delta, corner vec.Ptr) {
+	eachRow := func(body func(i int, at vec.Ptr)) {
+		at, stride := k.AtLane(corner), k.Int("outputs", "").Times(row)
+		for i := range height {
+			if i > 0 {
+				at.AdvanceBy(stride)
+			}
+			body(i, at)
+		}
+	}
+	load := func(p vec.Ptr, j int) vec.Vec {
+		p.Prefetch((j + width) * row)
+		return p.Load(j * row)
+	}
+	sums := make(tile, height)
+	eachRow(func(i int, at vec.Ptr) {
+		for j := range width {
+			sums[i] = append(sums[i], k.Var(load(at, j)))
+		}
+	})
+	in, delta = k.AtLane(in), k.AtLane(delta)
+	k.Repeat(k.Int("steps", ""), func() {
+		sums.addProducts(func(i int) vec.Vec { return in.Load(i * row) }, func(j int) vec.Vec { return load(delta, j) })
+		in.AdvanceBy(k.Int("inStride", "from step to step"))
+		delta.AdvanceBy(k.Int("deltaStride", ""))
+	})
+	eachRow(func(i int, at vec.Ptr) {
+		for j, sum := range sums[i] {
+			at.Store(j*row, sum.Get())
+		}
 	})
 }
 

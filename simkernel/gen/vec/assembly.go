@@ -2,7 +2,6 @@ package vec
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 )
 
@@ -49,48 +48,4 @@ func stride(v *value, n int) int {
 		return 4 * n
 	}
 	return n
-}
-
-// inline removes each operation that only fetches a value for one later operation, if that one can fetch it itself.
-// A copy gives way to its source; for the others it returns the fetch that each removed value stands for.
-// At most one fetch is inlined per operation.
-func inline(ops []*op, canFetch func(fetch, user *op) bool) ([]*op, map[*value]*op) {
-	mentions := map[*value]int{}
-	for _, o := range ops {
-		mentions[o.dst]++
-		for _, v := range o.src {
-			mentions[v]++
-		}
-	}
-	fetches, fetching := map[*value]*op{}, map[*op]bool{}
-	var kept []*op
-	for i, fetch := range ops {
-		user := soleUser(fetch, ops[i+1:], mentions)
-		switch {
-		case user != nil && fetch.code == opMove && !fetching[fetch]:
-			user.src[slices.Index(user.src, fetch.dst)] = fetch.src[0]
-		case user != nil && !fetching[user] && canFetch(fetch, user):
-			fetches[fetch.dst], fetching[user] = fetch, true
-			user.address = fetch.src[0]
-		default:
-			kept = append(kept, fetch)
-		}
-	}
-	return kept, fetches
-}
-
-// soleUser returns the only operation that reads o's result, if nothing in between could change what o read.
-func soleUser(o *op, later []*op, mentions map[*value]int) *op {
-	if o.dst == nil || mentions[o.dst] != 2 {
-		return nil
-	}
-	for _, next := range later {
-		switch {
-		case slices.Contains(next.src, o.dst):
-			return next
-		case next.dst == nil || slices.Contains(o.src, next.dst):
-			return nil
-		}
-	}
-	return nil
 }

@@ -113,8 +113,5 @@ func assemblyFile(kernels []Description, backends []backend) string {
 			b.WriteString("\n" + backend.function(d))
 		}
 	}
-	if strings.Contains(b.String(), "pairOrder<>") {
-		b.WriteString(x86Data)
-	}
 	return b.String()
 }

@@ -35,7 +35,8 @@ const (
 	opStore // src[1] to src[0] + n
 
 	// Pointers and integers.
-	opSlice // the argument called name
+	opSlice    // the argument called name
+	opPrefetch // src[0] + n
 	opInt
 	opIntConst // n
 	opCopy
@@ -84,8 +85,10 @@ type Kernel struct {
 	Registers int
 
 	arguments []argument
-	prologue  []*op // constants and scalar arguments, broadcast once
+	finished  []*op // up to the end of the last outermost loop
+	prologue  []*op // the constants and scalar arguments asked for since, which are broadcast ahead of the body
 	body      []*op
+	depth     int // of loops
 	values    int
 	lane      *value // inside Lanes, the first lane of this pass
 }
@@ -121,7 +124,7 @@ func (k *Kernel) hoist(o op) Vec {
 	return Vec{k, o.dst}
 }
 
-// Const returns x in every lane.
+// Const returns x in every lane. Like Float, it costs nothing inside a loop.
 func (k *Kernel) Const(x float32) Vec { return k.hoist(op{code: opConst, bits: math.Float32bits(x)}) }
 
 // Float declares a float32 argument and returns it in every lane.
@@ -209,6 +212,14 @@ func (p Ptr) Store(offset int, x Vec) {
 	p.k.record(op{code: opStore, src: []*value{p.v, x.v}, n: offset})
 }
 
+// Prefetch asks for the cache line at an offset, which may lie outside the slice. It is a hint that only AVX-512 takes:
+// the others are slow enough for memory to keep up.
+func (p Ptr) Prefetch(offset int) {
+	if p.k.Width == 16 {
+		p.k.record(op{code: opPrefetch, src: []*value{p.v}, n: offset})
+	}
+}
+
 // Repeat runs body count times, which may be 0. Only Vars and Ptrs carry values from one round to the next, or out.
 func (k *Kernel) Repeat(count Int, body func()) { k.Tiles(count, []int{1}, func(int) { body() }) }
 
@@ -216,10 +227,14 @@ func (k *Kernel) Repeat(count Int, body func()) { k.Tiles(count, []int{1}, func(
 // It runs body for each tile; whatever is left after the last size is not covered.
 func (k *Kernel) Tiles(count Int, sizes []int, body func(size int)) {
 	left := k.record(op{code: opCopy, dst: k.newValue(integerKind), src: []*value{count.v}})
+	k.depth++
 	for _, size := range sizes {
 		k.record(op{code: opLoop, src: []*value{left}, n: size})
 		body(size)
 		k.record(op{code: opEndLoop, src: []*value{left}, n: size})
+	}
+	if k.depth--; k.depth == 0 {
+		k.finished, k.prologue, k.body = slices.Concat(k.finished, k.prologue, k.body), nil, nil
 	}
 }
 
@@ -260,22 +275,4 @@ func (k *Kernel) Interleave(n int, body func(i int)) {
 			k.body = append(k.body, run[position])
 		}
 	}
-}
-
-// operations returns what was recorded, less the values that nothing uses.
-func (k *Kernel) operations() []*op {
-	used := map[*value]bool{}
-	needed := func(o *op) bool { return o.dst == nil || used[o.dst] }
-	all := slices.Concat(k.prologue, k.body)
-	for before := -1; before != len(used); { // again and again, since a loop can use what it sets further down
-		before = len(used)
-		for _, o := range slices.Backward(all) {
-			for _, v := range o.src {
-				if needed(o) {
-					used[v] = true
-				}
-			}
-		}
-	}
-	return slices.DeleteFunc(all, func(o *op) bool { return !needed(o) })
 }

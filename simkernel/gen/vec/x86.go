@@ -8,9 +8,12 @@ import (
 // x86 emits AVX2 or AVX-512. DI points to the arguments and BX to the spilled vectors.
 type x86 struct {
 	listing
-	wide    bool // AVX-512
-	file    registerFile
-	inlined map[*value]*op
+	wide      bool // AVX-512
+	bytes     int  // in a vector
+	file      registerFile
+	inlined   map[*value]*op
+	table     []uint64 // the constants
+	tableName string
 }
 
 var (
@@ -21,26 +24,20 @@ var (
 	}
 )
 
-// x86Data is the order in which PairSums picks pairs of sums: those of a, then those of b.
-const x86Data = `
-DATA pairOrder<>+0(SB)/8, $0x0705030106040200
-GLOBL pairOrder<>(SB), RODATA|NOPTR, $8
-`
-
 func commutes(code opcode) bool { return code == opAdd || code == opMul || code == opAddBits }
 
 func emitX86(k *Kernel, kernel, symbol string) string {
-	e := &x86{wide: k.Width == 16, file: registerFile{vectors: k.Registers, scratch: 2, integers: len(x86Integers)}}
+	e := &x86{wide: k.Width == 16, bytes: 4 * k.Width, file: registerFile{vectors: k.Registers, scratch: 2, integers: len(x86Integers)}}
 	if e.wide {
 		e.file.masks = 7
 	}
 	ops, inlined := inline(k.operations(), e.canFetch)
-	e.kernel, e.inlined = kernel, inlined
+	e.kernel, e.inlined, e.tableName = kernel, inlined, symbol+"Table"
 	e.allocation = allocate(ops, inlined, e.file, slices.ContainsFunc(ops, func(o *op) bool { return o.code == opPairSums }))
 
 	frame := 0
 	if e.slots > 0 {
-		frame = 64 + e.slots*4*k.Width
+		frame = 64 + e.slots*e.bytes
 	}
 	fmt.Fprintf(e, "TEXT ·%s(SB), $%d-8\n", symbol, frame)
 	e.emit("MOVQ", "k+0(FP)", "DI")
@@ -57,6 +54,12 @@ func emitX86(k *Kernel, kernel, symbol string) string {
 	}
 	e.emit("VZEROUPPER")
 	e.emit("RET")
+	for i, bits := range e.table {
+		fmt.Fprintf(e, "DATA %s<>+%d(SB)/8, $%#x\n", e.tableName, 8*i, bits)
+	}
+	if len(e.table) > 0 {
+		fmt.Fprintf(e, "GLOBL %s<>(SB), RODATA|NOPTR, $%d\n", e.tableName, 8*len(e.table))
+	}
 	return e.String()
 }
 
@@ -93,10 +96,8 @@ func (e *x86) operand(v *value) string {
 	switch {
 	case e.inlined[v] != nil:
 		return e.memory(e.inlined[v])
-	case e.inMemory(v) && e.wide:
-		return fmt.Sprintf("%d(BX)", 64*e.slot[v])
 	case e.inMemory(v):
-		return fmt.Sprintf("%d(BX)", 32*e.slot[v])
+		return fmt.Sprintf("%d(BX)", e.bytes*e.slot[v])
 	case v.kind == maskKind && e.wide:
 		return fmt.Sprint("K", 1+e.register[v])
 	}
@@ -124,7 +125,7 @@ func (e *x86) compute(o *op) {
 	}
 	switch o.code {
 	case opConst:
-		e.constant(o.bits, dst)
+		e.emit("VBROADCASTSS", e.constant(uint64(o.bits)), dst)
 	case opFloat:
 		e.emit("VBROADCASTSS", e.field(o.name, "DI"), dst)
 	case opLoad:
@@ -159,26 +160,22 @@ func (e *x86) compute(o *op) {
 	}
 }
 
-// constant may use AX, since constants come before any pointer or count.
-func (e *x86) constant(bits uint32, dst string) {
-	e.emit("MOVL", fmt.Sprintf("$%#08x", bits), "AX")
-	if e.wide {
-		e.emit("VPBROADCASTD", "AX", dst)
-		return
+// constant returns an address that holds the bits.
+func (e *x86) constant(bits uint64) string {
+	if !slices.Contains(e.table, bits) {
+		e.table = append(e.table, bits)
 	}
-	low := "X" + dst[1:]
-	e.emit("VMOVD", "AX", low)
-	e.emit("VPBROADCASTD", low, dst)
+	return fmt.Sprintf("%s<>+%d(SB)", e.tableName, 8*slices.Index(e.table, bits))
 }
 
-// pairSums adds within each 128 bits, and then puts the pairs of sums in order.
+// pairSums adds within each 128 bits, and then picks the pairs of sums in order: those of a, then those of b.
 func (e *x86) pairSums(a, b, dst string) {
 	temporary := e.scratch(1)
 	e.emit("VSHUFPS", "$0x88", b, a, temporary)
 	e.emit("VSHUFPS", "$0xdd", b, a, dst)
 	e.emit("VADDPS", dst, temporary, dst)
 	if e.wide {
-		e.emit("VPMOVZXBQ", "pairOrder<>(SB)", temporary)
+		e.emit("VPMOVZXBQ", e.constant(0x0705030106040200), temporary)
 		e.emit("VPERMPD", dst, temporary, dst)
 	} else {
 		e.emit("VPERMPD", "$0xd8", dst, dst)
@@ -187,6 +184,8 @@ func (e *x86) pairSums(a, b, dst string) {
 
 func (e *x86) control(o *op) {
 	switch o.code {
+	case opPrefetch:
+		e.emit("PREFETCHT0", e.memory(o))
 	case opSlice, opInt:
 		e.emit("MOVQ", e.field(o.name, "DI"), e.integer(o.dst))
 	case opIntConst:
