@@ -7,9 +7,7 @@ TEXT ·anyNetworkAVX2(SB), $256-8
 	MOVQ k+0(FP), DI
 	LEAQ 63(SP), BX
 	ANDQ $-64, BX
-	MOVL $0x00000000, AX
-	VMOVD AX, X0
-	VPBROADCASTD X0, Y0
+	VBROADCASTSS anyNetworkAVX2Table<>+0(SB), Y0
 	MOVQ $0, AX
 	MOVQ $2, CX
 	CMPQ CX, $1
@@ -485,11 +483,12 @@ done2:
 done1:
 	VZEROUPPER
 	RET
+DATA anyNetworkAVX2Table<>+0(SB)/8, $0x0
+GLOBL anyNetworkAVX2Table<>(SB), RODATA|NOPTR, $8
 
 TEXT ·anyNetworkAVX512(SB), $0-8
 	MOVQ k+0(FP), DI
-	MOVL $0x00000000, AX
-	VPBROADCASTD AX, Z0
+	VBROADCASTSS anyNetworkAVX512Table<>+0(SB), Z0
 	MOVQ anyNetwork_nodes(DI), AX
 	MOVQ anyNetwork_steps(DI), CX
 	CMPQ CX, $1
@@ -942,14 +941,14 @@ done23:
 done1:
 	VZEROUPPER
 	RET
+DATA anyNetworkAVX512Table<>+0(SB)/8, $0x0
+GLOBL anyNetworkAVX512Table<>(SB), RODATA|NOPTR, $8
 
 TEXT ·highWordAVX2(SB), $512-8
 	MOVQ k+0(FP), DI
 	LEAQ 63(SP), BX
 	ANDQ $-64, BX
-	MOVL $0x00000000, AX
-	VMOVD AX, X15
-	VPBROADCASTD X15, Y15
+	VBROADCASTSS highWordAVX2Table<>+0(SB), Y15
 	VMOVUPS Y15, 0(BX)
 	MOVQ $0, AX
 	MOVQ $2, CX
@@ -1577,11 +1576,12 @@ done2:
 done1:
 	VZEROUPPER
 	RET
+DATA highWordAVX2Table<>+0(SB)/8, $0x0
+GLOBL highWordAVX2Table<>(SB), RODATA|NOPTR, $8
 
 TEXT ·highWordAVX512(SB), $0-8
 	MOVQ k+0(FP), DI
-	MOVL $0x00000000, AX
-	VPBROADCASTD AX, Z0
+	VBROADCASTSS highWordAVX512Table<>+0(SB), Z0
 	MOVQ highWord_nodes(DI), AX
 	MOVQ highWord_steps(DI), CX
 	CMPQ CX, $1
@@ -2133,14 +2133,14 @@ done2:
 done1:
 	VZEROUPPER
 	RET
+DATA highWordAVX512Table<>+0(SB)/8, $0x0
+GLOBL highWordAVX512Table<>(SB), RODATA|NOPTR, $8
 
 TEXT ·lowWordAVX2(SB), $448-8
 	MOVQ k+0(FP), DI
 	LEAQ 63(SP), BX
 	ANDQ $-64, BX
-	MOVL $0x00000000, AX
-	VMOVD AX, X15
-	VPBROADCASTD X15, Y15
+	VBROADCASTSS lowWordAVX2Table<>+0(SB), Y15
 	VMOVUPS Y15, 0(BX)
 	MOVQ $0, AX
 	MOVQ $2, CX
@@ -2667,11 +2667,12 @@ done2:
 done1:
 	VZEROUPPER
 	RET
+DATA lowWordAVX2Table<>+0(SB)/8, $0x0
+GLOBL lowWordAVX2Table<>(SB), RODATA|NOPTR, $8
 
 TEXT ·lowWordAVX512(SB), $0-8
 	MOVQ k+0(FP), DI
-	MOVL $0x00000000, AX
-	VPBROADCASTD AX, Z0
+	VBROADCASTSS lowWordAVX512Table<>+0(SB), Z0
 	MOVQ lowWord_nodes(DI), AX
 	MOVQ lowWord_steps(DI), CX
 	CMPQ CX, $1
@@ -3135,14 +3136,14 @@ done2:
 done1:
 	VZEROUPPER
 	RET
+DATA lowWordAVX512Table<>+0(SB)/8, $0x0
+GLOBL lowWordAVX512Table<>(SB), RODATA|NOPTR, $8
 
 TEXT ·highNonwordAVX2(SB), $480-8
 	MOVQ k+0(FP), DI
 	LEAQ 63(SP), BX
 	ANDQ $-64, BX
-	MOVL $0x00000000, AX
-	VMOVD AX, X15
-	VPBROADCASTD X15, Y15
+	VBROADCASTSS highNonwordAVX2Table<>+0(SB), Y15
 	VMOVUPS Y15, 0(BX)
 	MOVQ $0, AX
 	MOVQ $2, CX
@@ -3717,11 +3718,12 @@ done2:
 done1:
 	VZEROUPPER
 	RET
+DATA highNonwordAVX2Table<>+0(SB)/8, $0x0
+GLOBL highNonwordAVX2Table<>(SB), RODATA|NOPTR, $8
 
 TEXT ·highNonwordAVX512(SB), $0-8
 	MOVQ k+0(FP), DI
-	MOVL $0x00000000, AX
-	VPBROADCASTD AX, Z0
+	VBROADCASTSS highNonwordAVX512Table<>+0(SB), Z0
 	MOVQ highNonword_nodes(DI), AX
 	MOVQ highNonword_steps(DI), CX
 	CMPQ CX, $1
@@ -4227,14 +4229,14 @@ done2:
 done1:
 	VZEROUPPER
 	RET
+DATA highNonwordAVX512Table<>+0(SB)/8, $0x0
+GLOBL highNonwordAVX512Table<>(SB), RODATA|NOPTR, $8
 
 TEXT ·lowNonwordAVX2(SB), $448-8
 	MOVQ k+0(FP), DI
 	LEAQ 63(SP), BX
 	ANDQ $-64, BX
-	MOVL $0x00000000, AX
-	VMOVD AX, X15
-	VPBROADCASTD X15, Y15
+	VBROADCASTSS lowNonwordAVX2Table<>+0(SB), Y15
 	VMOVUPS Y15, 0(BX)
 	MOVQ $0, AX
 	MOVQ $2, CX
@@ -4708,11 +4710,12 @@ done2:
 done1:
 	VZEROUPPER
 	RET
+DATA lowNonwordAVX2Table<>+0(SB)/8, $0x0
+GLOBL lowNonwordAVX2Table<>(SB), RODATA|NOPTR, $8
 
 TEXT ·lowNonwordAVX512(SB), $0-8
 	MOVQ k+0(FP), DI
-	MOVL $0x00000000, AX
-	VPBROADCASTD AX, Z0
+	VBROADCASTSS lowNonwordAVX512Table<>+0(SB), Z0
 	MOVQ lowNonword_nodes(DI), AX
 	MOVQ lowNonword_steps(DI), CX
 	CMPQ CX, $1
@@ -5130,3 +5133,5 @@ done2:
 done1:
 	VZEROUPPER
 	RET
+DATA lowNonwordAVX512Table<>+0(SB)/8, $0x0
+GLOBL lowNonwordAVX512Table<>(SB), RODATA|NOPTR, $8

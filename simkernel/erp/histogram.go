@@ -37,8 +37,11 @@ func (h *Histogram) Add(a *Activity) {
 			for step := span.First; step <= span.Last; step++ {
 				values := a.output.at(step)[a.lane(i, step) : a.units*row]
 				for at := 0; at < len(values); at += row {
-					// The product is exact in float64, so a value on an edge is never rounded across it.
-					counts[min(int(float64(values[at])*levels), top)]++
+					level := top
+					if x := float64(values[at]); x < 1 {
+						level = int(x * levels) // exact in float64, so no value is rounded across an edge
+					}
+					counts[level]++
 				}
 			}
 		}
