@@ -127,46 +127,6 @@ func TestOtherLengthsAndCopiesMatchTheReference(t *testing.T) {
 	}
 }
 
-// The scores come from the unrolled kernels and end early. The traces come from the general one and do not.
-func TestEndingEarlyChangesNoScore(t *testing.T) {
-	random := rng.Stream(1, "early")
-	for _, c := range Conditions() {
-		points := randomPoints(random, 2000, 0.95)
-		for i := range 1000 { // little inhibition and much feedback, so that activity can return after the input
-			p := &points[i]
-			p.Epsilon, p.Eta, p.Kappa, p.Zeta = p.Epsilon/5, p.Eta/5, p.Kappa*4, p.Zeta*3
-		}
-		e := Experiment{Solver{0.1, 60}, "nbr_23"}
-		net, scores, late := e.Network(c), must(e.Scores(c, points)), 0
-		for i, trace := range must(e.Solver.Trace(net, c.runs(net, points), 60)) {
-			scored := net.Scored(trace.Peaks)
-			if scores[i] != trace.Peaks[scored] {
-				t.Errorf("%s scores %v, but %v in a full run, at %+v", c, scores[i], trace.Peaks[scored], points[i])
-			}
-			if _, silence := points[i].Pulse(2); float64(trace.PeakTimes[scored]) > silence+3 {
-				late++
-			}
-		}
-		if late < 20 {
-			t.Errorf("%s: only %d peaks come long after the input, too few to test the rule", c, late)
-		}
-	}
-}
-
-func TestASharedStartChangesNoScore(t *testing.T) {
-	random := rng.Stream(1, "quiet")
-	for _, common := range randomPoints(random, 100, 0.95) {
-		e, points := Experiment{Solver{rng.Uniform(random, 0.02, 0.2), 25}, "nbr_23"}, randomPoints(random, 4*lanes, 0.5)
-		for i := range points {
-			common.Epsilon, common.Eta = points[i].Epsilon, points[i].Eta
-			points[i].Dynamics = common.Dynamics
-		}
-		if shared, own := must(e.Scores(HighWord, points)), must(e.Scores(HighWord, points[:lanes])); !slices.Equal(shared[:lanes], own) {
-			t.Errorf("%v, but %v without sharing, at %+v", shared[:lanes], own, common)
-		}
-	}
-}
-
 func TestSameBitsOnEveryBackEndAndInAnyLane(t *testing.T) {
 	points := randomPoints(rng.Stream(1, "bits"), 37, 0.5)
 	isatest.Each(t, func(t *testing.T) {

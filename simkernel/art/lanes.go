@@ -18,11 +18,12 @@ const activity, transmitter = 0, 1
 
 // node and rates are laid out as simkernel/gen/art.go expects them.
 type node struct {
-	state, trial, change [2]row
-	peak                 row
-	gain                 row // an item's I, a chunk's m
-	copies               row
-	_                    [2]row // the kernel's own
+	state, trial [2]row
+	_            [2]row // the step's change so far
+	peak         row
+	gain         row // an item's I, a chunk's m
+	copies       row
+	_            [2]row // the kernel's own
 }
 
 type rates struct {

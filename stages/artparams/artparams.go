@@ -9,7 +9,7 @@ import (
 // Dynamics converts to art.Dynamics. Its ranges are closed, so that partitioning can use all of them.
 type Dynamics struct {
 	Input        float64 `param:"input" default:"0.1" range:"[0,10]" source:"stated" doc:"Height of the pulse with which a phoneme excites its item."`
-	PulseLength  float64 `param:"pulse_length" default:"6" range:"[0.01,100]" source:"reading" doc:"How long a phoneme excites its item. At 2 or less, next to nothing becomes active."`
+	PulseLength  float64 `param:"pulse_length" default:"6" range:"[0.01,100]" source:"reading" doc:"How long a phoneme excites its item. Below about 1.4, no item reaches γ and nothing else becomes active."`
 	PulseSpacing float64 `param:"pulse_spacing" default:"3" range:"[0,100]" source:"reading" doc:"Time from one phoneme's start to the next. Pulses overlap when this is below their length."`
 	Gain         float64 `param:"gain" default:"1.1" range:"[0.01,10]" source:"stated" doc:"g: speeds up items and chunks, but not transmitters."`
 	Beta         float64 `param:"beta" default:"1" range:"[0.01,10]" source:"stated" doc:"β: the ceiling of activity. Excitation weakens as a node nears it."`

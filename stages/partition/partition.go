@@ -30,7 +30,7 @@ type Params struct {
 type Search struct {
 	Vary   []string `param:"vary" default:"epsilon,eta" source:"setting" doc:"The parameters of artphone to vary: each a name, or name=FROM:TO, or all. Without a range, epsilon and eta cover artphone.plane and the others partition.spread."`
 	Spread float64  `param:"spread" default:"0.5" range:"(0,1]" source:"reading" doc:"A varied parameter without a range goes this fraction of its value down and up."`
-	Draws  int      `param:"draws" default:"4096" range:"[32,2000000]" source:"setting" doc:"Points that measure the volumes. Four times as many at least halve the error."`
+	Draws  int      `param:"draws" default:"4096" range:"[32,2000000]" source:"setting" doc:"Points that measure the volumes. Four times as many about halve the error."`
 	Steps  int      `param:"steps" default:"15" range:"[0,1000]" source:"setting" doc:"Length of each pattern's chain, per varied parameter. Longer chains find more small regions and measure them better; 0 uses none."`
 	Seed   int      `param:"seed" default:"1" range:"[0,2147483647]" source:"setting" doc:"Seed of the chains and draws. It is independent of the N400 model's seeds."`
 }
@@ -44,7 +44,8 @@ func (p Params) Validate() error {
 	if err != nil {
 		return &stage.ParamError{Key: "partition.vary", Err: err}
 	}
-	return p.Experiment.CheckWork("partition.draws", len(art.Conditions())*p.search(space).Points(art.Patterns))
+	conditions := art.Conditions()
+	return p.Experiment.CheckWork("partition.draws", len(conditions)*p.search(space).Points(art.Patterns))
 }
 
 func (p Params) search(s space) psp.Search {
@@ -58,7 +59,7 @@ func run(env *stage.Env, p Params) error {
 	}
 	search, done := p.search(space), 0
 	found, err := psp.Partition(search, func(points [][]float64, patterns []int) error {
-		env.Progress(done, search.Points(art.Patterns))
+		env.Progress(done, max(done, search.Points(art.Patterns)))
 		done += len(points)
 		return cmp.Or(env.Context.Err(), space.classify(points, patterns))
 	})
