@@ -22,7 +22,8 @@ type Box struct {
 	Kind         Category
 }
 
-// Arrow joins two boxes, given by their indexes. Two arrows in opposite directions run side by side.
+// Arrow joins two boxes, given by their indexes. Two arrows in opposite directions run side by side, and one
+// that skips columns stays in its first row until the last of them.
 type Arrow struct {
 	From, To int
 	Label    string
@@ -31,6 +32,7 @@ type Arrow struct {
 
 const (
 	diagramRow vg.Length = 46
+	arrowWidth vg.Length = 0.9
 	boxHeight  vg.Length = 24
 )
 
@@ -66,7 +68,13 @@ func (d *Diagram) paint(c draw.Canvas) {
 	}
 	for _, a := range d.Arrows {
 		twoWay := slices.ContainsFunc(d.Arrows, func(b Arrow) bool { return b.From == a.To && b.To == a.From })
-		a.paint(c, centre(d.Boxes[a.From]), centre(d.Boxes[a.To]), half, twoWay)
+		from, to := d.Boxes[a.From], d.Boxes[a.To]
+		if to.Column-from.Column > 1 && to.Row != from.Row {
+			start := centre(from)
+			from.Column = to.Column - 1
+			stroke(c, a.Colour, arrowWidth, a.Dash, polyline(start, centre(from).Add(vg.Point{X: half.X})))
+		}
+		a.paint(c, centre(from), centre(to), half, twoWay)
 	}
 	name, detail := lettering(7.5, bold, text.XCenter, text.YCenter), lettering(6.5, regular, text.XCenter, text.YCenter)
 	for _, b := range d.Boxes {
@@ -87,10 +95,11 @@ func (a Arrow) paint(c draw.Canvas, from, to, half vg.Point, twoWay bool) {
 	inset := vg.Point{X: vg.Length(math.Copysign(float64(half.X), float64(to.X-from.X)))}
 	if math.Abs(float64(to.X-from.X)) <= float64(2*half.X) {
 		inset = vg.Point{Y: vg.Length(math.Copysign(float64(half.Y), float64(to.Y-from.Y)))}
-	} else if to.Y != from.Y {
-		inset.Y = vg.Length(math.Copysign(float64(half.Y)*0.6, float64(to.Y-from.Y))) // clear of level arrows
 	}
 	from, to = from.Add(inset), to.Sub(inset)
+	if inset.X != 0 && to.Y != from.Y {
+		to.Y -= vg.Length(math.Copysign(float64(half.Y)*0.6, float64(to.Y-from.Y))) // clear of level arrows
+	}
 	along := to.Sub(from)
 	along = along.Scale(1 / vg.Length(max(math.Hypot(float64(along.X), float64(along.Y)), 1e-9)))
 	across := vg.Point{X: -along.Y, Y: along.X}
@@ -98,6 +107,6 @@ func (a Arrow) paint(c draw.Canvas, from, to, half vg.Point, twoWay bool) {
 		from, to = from.Add(across.Scale(5)), to.Add(across.Scale(5))
 	}
 	neck := to.Sub(along.Scale(4.5))
-	stroke(c, a.Colour, 0.9, a.Dash, polyline(from, neck))
+	stroke(c, a.Colour, arrowWidth, a.Dash, polyline(from, neck))
 	fill(c, a.Colour, polygon(to, neck.Add(across.Scale(2)), neck.Sub(across.Scale(2))))
 }

@@ -101,7 +101,7 @@ func (f Figure) layout() (vg.Length, func(draw.Canvas)) {
 	}
 	height := 2*margin + titleHeight + legend.height() + body
 	return height, func(c draw.Canvas) {
-		fill(c, white, c.Rectangle.Path())
+		fill(c, white, c.Path())
 		c = draw.Crop(c, margin, -margin, margin, -margin)
 		title := lettering(10, bold, text.XLeft, text.YTop)
 		c.FillText(title, vg.Point{X: c.Min.X, Y: c.Max.Y}, fit(title, f.Title, c.Size().X))

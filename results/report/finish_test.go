@@ -103,9 +103,9 @@ func TestGraphLayout(t *testing.T) {
 		{Name: "claims", Reads: []string{"artphone", "train", "pairs"}},
 		{Name: "peaks", Reads: []string{"train"}},
 	}).direct()
-	column := g.columns()
+	column, row := g.layout()
 	want := [][]int{nil, nil, {1}, {2}, {0, 3}, {2}, {2, 0, 1, 2, 3, 2}, {2, 0, 0, 0, 0, 1}}
-	if diff := cmp.Diff(want, append([][]int(g), column, g.rows(column))); diff != "" {
+	if diff := cmp.Diff(want, append([][]int(g), column, row)); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -46,72 +46,61 @@ func (g graph) direct() graph {
 	return direct
 }
 
-// columns puts each stage right of what it reads, and then as near to its readers as it can be.
-func (g graph) columns() []int {
-	column := make([]int, len(g))
-	for range g {
-		for i, writers := range g {
-			for _, writer := range writers {
-				column[i] = max(column[i], column[writer]+1)
-			}
+// readers turns the edges round.
+func (g graph) readers() graph {
+	readers := make(graph, len(g))
+	for i, writers := range g {
+		for _, writer := range writers {
+			readers[writer] = append(readers[writer], i)
 		}
 	}
-	for range g {
-		latest := map[int]int{}
-		for i, writers := range g {
-			for _, writer := range writers {
-				if limit, known := latest[writer]; !known || column[i]-1 < limit {
-					latest[writer] = column[i] - 1
-				}
-			}
-		}
-		for i, limit := range latest {
-			column[i] = limit
-		}
-	}
-	return column
+	return readers
 }
 
-// rows fills each column from the top, with the end of the longest chain first. A stage goes no higher than what it
-// reads, so that an arrow that skips columns has a row to itself.
-func (g graph) rows(column []int) []int {
-	order := make([]int, len(g))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(column[a], column[b]) })
-	row, depth := make([]int, len(g)), make([]int, len(g))
-	for _, i := range order {
-		for _, writer := range g[i] {
-			depth[i] = max(depth[i], depth[writer]+1)
-		}
-	}
-	slices.SortStableFunc(order, func(a, b int) int {
-		return cmp.Or(cmp.Compare(column[a], column[b]), cmp.Compare(depth[b], depth[a]))
-	})
-	taken := map[[2]int]bool{}
-	for _, i := range order {
-		first := column[i]
-		if len(g[i]) > 0 {
-			highest := slices.MinFunc(g[i], func(a, b int) int { return cmp.Compare(row[a], row[b]) })
-			row[i], first = row[highest], column[highest]+1
-		}
-		blocked := func() bool {
-			for c := first; c <= column[i]; c++ {
-				if taken[[2]int{c, row[i]}] {
-					return true
-				}
+// depths is the length of the longest chain that leads to each stage.
+func (g graph) depths() []int {
+	depth := make([]int, len(g))
+	for range g {
+		for i, writers := range g {
+			for _, writer := range writers {
+				depth[i] = max(depth[i], depth[writer]+1)
 			}
-			return false
 		}
-		for blocked() {
+	}
+	return depth
+}
+
+func by(values []int) func(a, b int) int {
+	return func(a, b int) int { return cmp.Compare(values[a], values[b]) }
+}
+
+// layout puts each stage right of what it reads, or left of its first reader if it reads nothing. Rows fill from the
+// top, the longest chains first, and a stage keeps its row clear for its arrows.
+func (g graph) layout() (column, row []int) {
+	readers, depth := g.readers(), g.depths()
+	ahead := readers.depths()
+	column, row = slices.Clone(depth), make([]int, len(g))
+	order := make([]int, len(g))
+	for i := range g {
+		if order[i] = i; len(g[i]) == 0 && len(readers[i]) > 0 {
+			column[i] = depth[slices.MinFunc(readers[i], by(depth))] - 1
+		}
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Or(by(column)(a, b), depth[b]+ahead[b]-depth[a]-ahead[a]) })
+	var free []int // for each row, its first free column
+	for _, i := range order {
+		for row[i] < len(free) && free[row[i]] > column[i] {
 			row[i]++
 		}
-		for c := first; c <= column[i]; c++ {
-			taken[[2]int{c, row[i]}] = true
+		if row[i] == len(free) {
+			free = append(free, 0)
+		}
+		free[row[i]] = column[i] + 1
+		if len(readers[i]) > 0 {
+			free[row[i]] = column[slices.MaxFunc(readers[i], by(column))]
 		}
 	}
-	return row
+	return column, row
 }
 
 // Writers names the stages of the run that a stage reads from.
@@ -132,8 +121,7 @@ func (v view) Graph() page.Figure {
 		instances[instance.Action.Stage]++
 	}
 	g := newGraph(v.Stages).direct()
-	column := g.columns()
-	row := g.rows(column)
+	column, row := g.layout()
 	diagram := &figure.Diagram{}
 	for i, s := range v.Stages {
 		box := figure.Box{Name: s.Name, Column: float64(column[i]), Row: float64(row[i])}
