@@ -250,7 +250,7 @@ func TestTrainingErrors(t *testing.T) {
 	}
 	isatest.Each(t, func(t *testing.T) {
 		for want, spoil := range map[string]func(*call){
-			"not finite after epoch 1":       func(c *call) { c.Rate = 3e38 },
+			"not finite after epoch 1":       func(c *call) { c.Rate, c.examples[0].Weight = 3e38, 1000 },
 			"not finite at epoch 0":          func(c *call) { c.w[Projection{Input, Hidden1}].Values[0] = float32(math.NaN()) },
 			"cleanup→semantics are missing":  func(c *call) { delete(c.w, Projection{Cleanup, Semantics}) },
 			"hidden1→hidden2 are 20 × 50":    func(c *call) { c.Sizes.Hidden2 = 51 },

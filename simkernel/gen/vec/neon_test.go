@@ -1,0 +1,9 @@
+//go:build integration
+
+package vec
+
+import "testing"
+
+func TestRandomKernelsOnEmulatedArm(t *testing.T) {
+	checkRandomKernels(t, []string{"GOARCH=arm64"}, "-exec", "qemu-aarch64")
+}
