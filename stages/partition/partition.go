@@ -20,6 +20,9 @@ var Stage = stage.Define(stage.Spec{
 	Writes: []stage.Table{artrows.Regions, artrows.Examples},
 }, run)
 
+// conditions is the number of simulations at each point.
+const conditions = 4
+
 // Params are the stage's parameters.
 type Params struct {
 	Experiment artparams.Experiment `param:"artphone"`
@@ -44,8 +47,7 @@ func (p Params) Validate() error {
 	if err != nil {
 		return &stage.ParamError{Key: "partition.vary", Err: err}
 	}
-	conditions := art.Conditions()
-	return p.Experiment.CheckWork("partition.draws", len(conditions)*p.search(space).Points(art.Patterns))
+	return p.Experiment.CheckWork("partition.draws", conditions*p.search(space).Points(art.Patterns))
 }
 
 func (p Params) search(s space) psp.Search {
@@ -85,7 +87,7 @@ func (s space) classify(cube [][]float64, patterns []int) error {
 		e := s.at(x)
 		points[i], ties[i] = e.Point(), e.Tie
 	}
-	var scores [4][]float32
+	var scores [conditions][]float32
 	for i, c := range art.Conditions() {
 		var err error
 		scores[i], err = s.base.Design().Scores(c, points)
