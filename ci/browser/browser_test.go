@@ -141,7 +141,35 @@ func TestPages(t *testing.T) {
 
 	repro(0, "sweep --out heat --vary train.rate=0.001,0.002 --vary artphone.eta=0.05,0.1")
 	expectSound(t, report("heat"), "sweep waves")
+
+	write(t, filepath.Join(dir, "pairs.csv"), "prime,target,condition\nbab,bab,<script>alert(1)</script>\ndab,bab,"+strings.Repeat("long", 30)+"\n")
+	write(t, filepath.Join(dir, "words.dict"), "cat K AE T\nbat B AE T\ncut K AH T\n")
+	write(t, filepath.Join(dir, "stimuli.csv"), "stimulus,condition\ncat,<b>\nB AH T,other\n")
+	write(t, filepath.Join(dir, "own.svg"), `<svg xmlns="http://www.w3.org/2000/svg" width="90" height="90">
+		<script>console.error("ran")</script><image href="absent.png" width="9" height="9"/></svg>`)
+	write(t, filepath.Join(dir, "own.toml"), ownConfig)
+	repro(0, "sweep --config own.toml --out own")
+	expectSound(t, report("own"), "robustness experiment_waves experiment_amplitudes stimuli_scores stimuli_conditions stimuli_traces own-image")
 }
+
+// ownConfig has all that users can bring: readings, pairs, stimuli and a stage that leaves a figure.
+const ownConfig = `
+pretrain.epochs = 200
+train.epochs = 150
+pairs.file = "pairs.csv"
+stimuli = { file = "stimuli.csv", dictionary = "words.dict" }
+
+[[reading]]
+name = "<i>a reading</i> with a name that is much longer than any that a figure has room for"
+artphone.tie = 0.02
+
+[[stage]]
+name = "draw"
+command = ["sh", "-c", "mkdir -p figures; cp own.svg figures; cp inputs/claims.arrow outputs/copy.arrow"]
+files = ["own.svg"]
+inputs = ["claims"]
+outputs = { copy = { key = ["claim"] } }
+`
 
 func TestFaultsAreNoticed(t *testing.T) {
 	page := write(t, filepath.Join(t.TempDir(), "faulty.html"), `<!DOCTYPE html>

@@ -2,9 +2,9 @@
 (() => {
   const figures = [], faults = [];
   for (const figure of document.querySelectorAll("figure")) {
-    const name = figure.id.replace("figure-", "");
-    figures.push(name);
     const image = figure.querySelector("img"), svg = figure.querySelector("svg");
+    const name = image ? "own-image" : figure.id.replace("figure-", "");
+    figures.push(name);
     if (image) {
       if (image.naturalWidth === 0) faults.push(`the image ${image.alt} did not load`);
       continue;

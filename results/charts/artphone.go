@@ -91,7 +91,6 @@ func (g gains) String() string { return fmt.Sprintf("m_sub %g, m_lex %g", g.sub,
 const maxMaps = 12
 
 func maps(s *sheet) {
-	var planes ordered[gains]
 	cells := map[gains][]artrows.Cell{}
 	for _, cell := range first(s, artrows.Cells) {
 		plane := gains{cell.MSub, cell.MLex}
@@ -100,7 +99,7 @@ func maps(s *sheet) {
 	shares := slices.DeleteFunc(first(s, artrows.Shares), func(row artrows.Share) bool { return row.Pattern != artrows.HumanPattern })
 	var panels []figure.Panel
 	for _, share := range shares {
-		if plane := (gains{share.MSub, share.MLex}); planes.add(plane) < maxMaps && cells[plane] != nil {
+		if plane := (gains{share.MSub, share.MLex}); len(panels) < maxMaps && cells[plane] != nil {
 			panels = append(panels, figure.Panel{
 				Title: plane.String(), Marks: []figure.Mark{patternMap(cells[plane])},
 				X: figure.Axis{Label: "inhibition ε"}, Y: figure.Axis{Label: "masking η", Tight: true},

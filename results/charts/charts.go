@@ -107,7 +107,11 @@ func rowsOf[Row any](s *sheet, t table.Of[Row], part stage.Part) (found []Row) {
 	}
 	if s.err == nil {
 		s.err = findings.EachPoint(t, data, s.Points, func(point int, rows []Row) {
-			if point == s.Point {
+			switch {
+			case point != s.Point:
+			case found == nil:
+				found = slices.Clip(rows) // usually all there is, so not worth a copy
+			default:
 				found = append(found, rows...)
 			}
 		})

@@ -26,7 +26,9 @@ func Overview(study findings.Study) []figure.Figure {
 		s.show(matrix(study, claims))
 		return s.figures
 	}
-	claims = slices.DeleteFunc(claims, func(c findings.Claim) bool { return c.Headline() == nil })
+	claims = slices.DeleteFunc(claims, func(c findings.Claim) bool {
+		return !slices.ContainsFunc(study, func(p findings.Point) bool { return judged(p, c.ID(), findings.Claim.Headline) != nil })
+	})
 	if len(study.Keys()) == 2 {
 		s.show(heatMaps(study, claims))
 	} else {
@@ -110,21 +112,30 @@ func (a sweepAxis) scaled() (figure.Axis, []float64) {
 	return figure.Axis{Label: a.key, Log: middle-low < (high-low)/4}, a.numbers
 }
 
-// headlines lays the claim's headline at each point into the curve and place that locate gives. The numbers of a network
-// that did not learn would pass for an effect, and are left out.
-func headlines(study findings.Study, id string, of func(findings.Claim) *claimrows.Figure, locate func(findings.Point) (figure.Values, int)) (found bool) {
+// headline picks the model's number, or the control's.
+type headline func(findings.Claim) *claimrows.Figure
+
+// judged is a claim's headline at a point, or nil. That of a network that did not learn would pass for an effect.
+func judged(point findings.Point, id string, of headline) *claimrows.Figure {
+	if claim := point.Claim(id); claim != nil && claim.Verdict != claimrows.NotJudged {
+		return of(*claim)
+	}
+	return nil
+}
+
+// headlines lays the claim's headline at each point into the curve and place that locate gives.
+func headlines(study findings.Study, id string, of headline, locate func(findings.Point) (figure.Values, int)) (found bool) {
 	for _, point := range study {
-		if claim := point.Claim(id); claim != nil && claim.Verdict != claimrows.NotJudged && of(*claim) != nil {
-			headline := of(*claim)
+		if number := judged(point, id, of); number != nil {
 			values, i := locate(point)
-			values.Y[i], values.Low[i], values.High[i], found = headline.Mean, headline.Low, headline.High, true
+			values.Y[i], values.Low[i], values.High[i], found = number.Mean, number.Low, number.High, true
 		}
 	}
 	return found
 }
 
 func sweepCaption(study findings.Study) string {
-	caption := "One number sums up each claim; its verdict may rest on others too."
+	caption := "One number sums up each claim that was judged; its verdict may rest on others too."
 	if seeds := study.Seeds(); seeds > 1 {
 		caption += fmt.Sprintf(" The N400 numbers are means over %d seeds.", seeds)
 	}

@@ -100,8 +100,16 @@ The number beside each verdict:
   artphone.reversal  share of LH, %
 k/n: held for k of the n seeds that were judged.
 1 of 3 points failed:
-  train.rate = 9: the loss became NaN
+  train.rate = 9:
+    the loss became NaN
 `)
+}
+
+func TestOneReasonForSeveralPoints(t *testing.T) {
+	run := sweepRun(t, "train.rate", "1", "2", "3")
+	run.Claims, run.Evidence = nil, nil
+	run.Manifest.Instances[0].ID = "lexicon[seed=1]"
+	expect(t, run, "3 of 3 points failed:\n  train.rate = 1 and 2 more:\n    another point's failure\n")
 }
 
 func TestReadings(t *testing.T) {

@@ -17,9 +17,26 @@ func (s *screen) sweep(study findings.Study) {
 	s.paragraph("", study.SignKey(), faint)
 	if failed := study.Failed(); len(failed) > 0 {
 		s.paragraph("", fmt.Sprintf("%d of %d points failed:", len(failed), len(study)), bad)
-		for _, point := range failed {
-			s.paragraph("  ", point.Name()+": "+point.Failure, plain)
+		s.failures(failed)
+	}
+}
+
+// failures gives each reason once, under the first point that it stopped.
+func (s *screen) failures(failed []findings.Point) {
+	stopped := map[string]int{}
+	for _, point := range failed {
+		stopped[point.Failure]++
+	}
+	for _, point := range failed {
+		name := point.Name()
+		if others := stopped[point.Failure] - 1; others < 0 {
+			continue
+		} else if others > 0 {
+			name += fmt.Sprintf(" and %d more", others)
 		}
+		delete(stopped, point.Failure)
+		s.paragraph("  ", name+":", plain)
+		s.paragraph("    ", point.Failure, plain)
 	}
 }
 
