@@ -123,4 +123,7 @@ func TestSweepsAreSortedByValue(t *testing.T) {
 	panel = Overview(sweep(with("10", "q"), with("10", "p"), with("9", "q"), with("9", "p")))[0].Panels[0]
 	same(t, [][]string{{"9", "10"}, {"q", "p"}}, [][]string{panel.X.Names, panel.Y.Names})
 	same(t, []float64{3, 1, 4, 2}, panel.Marks[0].(figure.Heat).Cells)
+
+	panel = Overview(sweep(with("1.00444444444", "1500"), with("1.00111111111", "0.333333333333")))[0].Panels[0]
+	same(t, [][]string{{"1.001", "1.004"}, {"0.333", "1500"}}, [][]string{panel.X.Names, panel.Y.Names})
 }

@@ -99,8 +99,20 @@ func newSweepAxis(study findings.Study, label int) sweepAxis {
 	return axis
 }
 
-// named spaces the values evenly.
-func (a sweepAxis) named() figure.Axis { return figure.Axis{Label: a.key, Names: a.values} }
+// named spaces the values evenly. Long numbers are rounded, as far as they stay apart.
+func (a sweepAxis) named() figure.Axis {
+	for digits := 3; ; digits++ {
+		names := slices.Clone(a.values)
+		for i, x := range a.numbers {
+			if rounded := strconv.FormatFloat(x, 'g', digits, 64); len(rounded) < len(names[i]) {
+				names[i] = rounded
+			}
+		}
+		if len(slices.Compact(slices.Clone(names))) == len(names) {
+			return figure.Axis{Label: a.key, Names: names}
+		}
+	}
+}
 
 // scaled places numbers by their size, on a logarithmic scale if their ratios are more alike than their differences.
 func (a sweepAxis) scaled() (figure.Axis, []float64) {

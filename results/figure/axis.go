@@ -188,7 +188,7 @@ func (a Axis) horizontal(axis *plot.Axis, e extent, room, length vg.Length) {
 	slot := length / vg.Length(max(len(ticks), 1))
 	collides := func(t plot.Tick) bool { return axis.Tick.Label.Width(t.Label) > slot }
 	if len(a.Names) > 0 && slices.ContainsFunc(ticks, collides) {
-		ticks = everyNth(ticks, int(math.Ceil(float64(10/slot))))
+		ticks = everyNth(ticks, int(math.Ceil(float64(13/slot))))
 		for i := range ticks {
 			ticks[i].Label = fit(axis.Tick.Label, ticks[i].Label, 80)
 		}
