@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"errors"
+
 	"github.com/urfave/cli/v2"
 
 	"example.org/repro/study"
@@ -16,6 +18,8 @@ func allCommand() command {
 			"repro all",
 			"repro all --seeds 1-20 --set train.rate=0.002",
 			"repro all --from results/manifest.json",
+			"repro all --remote s3://lab/repro --push",
+			"repro all --seeds 1-500 --slurm --wait",
 		},
 		differs: nonDeterminism,
 		flags:   studyFlags(),
@@ -25,20 +29,37 @@ func allCommand() command {
 
 // studyFlags are those of the commands whose result is the run itself.
 func studyFlags() []cli.Flag {
-	return executeFlags(switchFlag("dry-run", "only say which stages would run"))
+	return executeFlags(
+		switchFlag("dry-run", "only say which stages would run, or with --slurm print the script"), shardFlag(),
+		switchFlag("slurm", "submit what the cache lacks to Slurm, as a job array and a gathering job"),
+		switchFlag("wait", "with --slurm, follow the jobs to their end"))
 }
 
 // study plans a run, lets check refuse it, and carries it out.
 func (c *call) study(order study.Order, check func(*planned) error) error {
-	order.Passive = c.Bool("dry-run")
+	onSlurm, sharded := c.Bool("slurm"), c.IsSet("shard")
+	switch {
+	case c.Bool("wait") && !onSlurm:
+		return errors.New("--wait goes with --slurm")
+	case onSlurm && sharded:
+		return errors.New("--slurm makes its own shards; leave out --shard")
+	case onSlurm && c.Bool("rerun"):
+		return errors.New("--slurm submits only what the cache lacks; in place of --rerun, give an empty --cache")
+	}
+	// A shard has none of the user's stages. A submission has, but it is a job that starts them.
+	order.Passive, order.Deferred = c.Bool("dry-run") || sharded || onSlurm, onSlurm && !c.Bool("dry-run")
 	p, err := c.plan(order)
 	if err == nil && check != nil {
 		err = check(p)
 	}
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
-	}
-	if order.Passive {
+	case onSlurm:
+		return p.submit()
+	case sharded:
+		return p.runShard()
+	case order.Passive:
 		return p.showStatus()
 	}
 	f, err := p.execute()

@@ -63,7 +63,7 @@ func commands() []command {
 	return []command{
 		allCommand(), runCommand(), sweepCommand(), robustnessCommand(), statusCommand(),
 		checkCommand(), diffCommand(), goldenCommand(),
-		showCommand(), runsCommand(), cacheCommand(),
+		showCommand(), runsCommand(), exportCommand(), verifyCommand(), cacheCommand(), gatherCommand(),
 		initCommand(), referenceCommand(), completionCommand(), versionCommand(),
 	}
 }
@@ -98,6 +98,7 @@ type command struct {
 	flags    []cli.Flag
 	// maxArgs is the most arguments that the command takes, or -1 for any number.
 	maxArgs int
+	hidden  bool
 	run     func(*call) error
 	sub     []command
 }
@@ -105,7 +106,7 @@ type command struct {
 func (c command) build(sources fs.FS) *cli.Command {
 	built := &cli.Command{
 		Name: c.name, Usage: c.summary, ArgsUsage: c.args, Args: c.args != "", Description: c.help(),
-		HideHelpCommand: true, OnUsageError: usageError, Action: listCommands,
+		Hidden: c.hidden, HideHelpCommand: true, OnUsageError: usageError, Action: listCommands,
 	}
 	for _, sub := range c.sub {
 		built.Subcommands = append(built.Subcommands, sub.build(sources))
@@ -117,6 +118,9 @@ func (c command) build(sources fs.FS) *cli.Command {
 	built.Action = func(ctx *cli.Context) error {
 		if c.maxArgs >= 0 && ctx.NArg() > c.maxArgs {
 			return fmt.Errorf("unexpected argument %q; see `%s --help`", ctx.Args().Get(c.maxArgs), ctx.Command.HelpName)
+		}
+		if ctx.IsSet("shard") && !hasFlag(c.flags, "shard") {
+			return fmt.Errorf("`%s` takes a whole run, not a shard of one", ctx.Command.HelpName)
 		}
 		return c.run(newCall(ctx, c, sources))
 	}
@@ -144,7 +148,9 @@ func listCommands(ctx *cli.Context) error {
 	}
 	var names []string
 	for _, sub := range ctx.Command.Subcommands {
-		names = append(names, sub.Name)
+		if !sub.Hidden {
+			names = append(names, sub.Name)
+		}
 	}
 	return suggest.Unknown("command", ctx.Args().First(), names)
 }

@@ -5,14 +5,13 @@ import (
 	"io"
 
 	"github.com/dustin/go-humanize"
-	"github.com/urfave/cli/v2"
 
 	"example.org/repro/pipeline/cache"
 )
 
 func cacheCommand() command {
 	return command{name: "cache", summary: "inspect, check, clean and share the cache", sub: []command{
-		cacheInfoCommand(), cacheVerifyCommand(), cacheGCCommand(),
+		cacheInfoCommand(), cacheVerifyCommand(), cacheGCCommand(), cachePushCommand(), cachePullCommand(),
 	}}
 }
 
@@ -20,14 +19,14 @@ func cacheInfoCommand() command {
 	return command{
 		name: "info", summary: "say where the cache is and how large",
 		about:    "Counts past runs, action records (one for each stage instance) and objects (tables and figures).",
-		examples: []string{"repro cache info"},
-		flags:    []cli.Flag{cacheFlag(), jsonFlag()},
+		examples: []string{"repro cache info", "repro cache info --remote s3://lab/repro"},
+		flags:    inspectFlags(),
 		run: func(c *call) error {
-			w, err := c.workspace()
+			store, err := c.inspected()
 			if err != nil {
 				return err
 			}
-			usage, err := w.Cache.Usage()
+			usage, err := store.Usage()
 			if err != nil {
 				return err
 			}
@@ -37,9 +36,9 @@ func cacheInfoCommand() command {
 					Format int    `json:"format"`
 					Bytes  int64  `json:"bytes"`
 					cache.Usage
-				}{w.Cache.Dir(), cache.Format, usage.Bytes(), usage})
+				}{store.Dir(), cache.Format, usage.Bytes(), usage})
 			}
-			return c.printf("%s (format %d)\n%s\n", w.Cache.Dir(), cache.Format, describeUsage(usage))
+			return c.printf("%s (format %d)\n%s\n", store.Dir(), cache.Format, describeUsage(usage))
 		},
 	}
 }
@@ -53,19 +52,19 @@ func cacheVerifyCommand() command {
 	return command{
 		name: "verify", summary: "check every file in the cache against its hash",
 		about:    "A run never uses a damaged file, and rebuilds what it needs by itself. This finds the damage ahead of time.",
-		examples: []string{"repro cache verify", "repro cache verify --repair"},
+		examples: []string{"repro cache verify", "repro cache verify --repair", "repro cache verify --remote s3://lab/repro"},
 		differs:  "damage remains",
-		flags:    []cli.Flag{switchFlag("repair", "remove the damaged files"), cacheFlag(), jsonFlag()},
+		flags:    append(inspectFlags(), switchFlag("repair", "remove the damaged files")),
 		run:      runCacheVerify,
 	}
 }
 
 func runCacheVerify(c *call) error {
-	w, err := c.workspace()
+	store, err := c.inspected()
 	if err != nil {
 		return err
 	}
-	usage, problems, err := w.Cache.Audit(c.Bool("repair"))
+	usage, problems, err := store.Audit(c.Bool("repair"))
 	if err != nil {
 		return err
 	}
@@ -89,7 +88,7 @@ func runCacheVerify(c *call) error {
 			switch {
 			case c.Bool("repair"):
 				fmt.Fprintf(out, ", %d removed", len(problems)-remaining)
-			case remaining > 0:
+			case remaining > 0 && c.String("remote") == "":
 				fmt.Fprint(out, "; --repair removes them")
 			}
 			_, err := fmt.Fprintln(out, ".")

@@ -2,11 +2,13 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"example.org/repro/pipeline"
 	"example.org/repro/pipeline/manifest"
+	"example.org/repro/pipeline/remote"
 	"example.org/repro/results/claimrows"
 	"example.org/repro/results/summary"
 	"example.org/repro/simkernel/isa"
@@ -21,6 +23,7 @@ type planned struct {
 	config    *config.File
 	graph     *pipeline.Graph
 	engine    *pipeline.Engine
+	remote    *remote.Remote // nil without one
 	started   time.Time
 }
 
@@ -51,7 +54,10 @@ func (c *call) plan(order study.Order) (p *planned, err error) {
 		Cache: p.workspace.Cache, Jobs: p.workspace.Jobs, Rerun: c.Bool("rerun"),
 		Earlier: p.workspace.Earlier, Observer: c.progress(),
 	}
-	return p, nil
+	if p.remote, err = c.openRemote(p.workspace.Cache, p.config, remote.Options{Create: c.Bool("push")}); p.remote != nil {
+		p.engine.Remote = p.remote
+	}
+	return p, err
 }
 
 // finished is a run whose output folder is written.
@@ -60,13 +66,14 @@ type finished struct {
 	result   *pipeline.Result
 	manifest *manifest.Manifest
 	summary  summary.Run
+	// conflicts are the results that the remote has otherwise.
+	conflicts []remote.Conflict
 }
 
 // execute runs the whole graph and writes the output folder.
-func (p *planned) execute() (f *finished, err error) {
-	f = &finished{planned: p}
-	w := p.workspace
-	f.result, err = p.engine.Run(p.Context.Context, p.graph, p.graph.Tasks, func(result *pipeline.Result) (err error) {
+func (p *planned) execute() (*finished, error) {
+	f, w := &finished{planned: p}, p.workspace
+	return f, f.run(p.graph.Tasks, func(result *pipeline.Result) (err error) {
 		if f.manifest, err = w.Publish(result, p.started, p.engine.Thorough); err != nil {
 			return err
 		}
@@ -77,17 +84,23 @@ func (p *planned) execute() (f *finished, err error) {
 		f.summary.Evidence, err = w.Merged(f.manifest, claimrows.Evidence.Name())
 		return err
 	})
-	p.stderr.removeBars()
+}
+
+// run brings tasks up to date, and reports on the way what the user should know of them.
+func (f *finished) run(tasks []*pipeline.Task, finish func(*pipeline.Result) error) (err error) {
+	f.result, err = f.engine.Run(f.Context.Context, f.graph, tasks, finish)
+	f.stderr.removeBars()
 	for _, o := range f.result.Outcomes {
 		for _, note := range o.Notes {
-			p.log.Warn().Msgf("%s: %s", o.ID, note)
+			f.log.Warn().Msgf("%s: %s", o.ID, note)
 		}
 		if len(o.Unstable) > 0 {
-			p.log.Error().Msgf("non-determinism: %s gave a different %s than before under the same key; the new result replaces the stored one",
+			f.log.Error().Msgf("non-determinism: %s gave a different %s than before under the same key; the new result replaces the stored one",
 				o.ID, strings.Join(o.Unstable, ", "))
 		}
 	}
-	return f, err
+	f.share()
+	return err
 }
 
 // verdict is the error that sets the exit status of a run which wrote its output folder.
@@ -95,10 +108,8 @@ func (f *finished) verdict() error {
 	if failed := f.result.FailedPoints(); len(failed) > 0 {
 		return fmt.Errorf("%d of %d points failed; the first: %s", len(failed), len(f.graph.Points), failed[0].Failure)
 	}
-	for _, o := range f.result.Outcomes {
-		if len(o.Unstable) > 0 {
-			return errDiffers
-		}
+	if len(f.conflicts) > 0 || slices.ContainsFunc(f.result.Outcomes, func(o *pipeline.Outcome) bool { return len(o.Unstable) > 0 }) {
+		return errDiffers
 	}
 	return nil
 }

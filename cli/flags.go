@@ -22,7 +22,7 @@ func cacheFlag() cli.Flag {
 }
 
 func goldenFlag() cli.Flag {
-	return &cli.StringFlag{Name: "golden", Usage: "the golden set's `DIR`", DefaultText: "./golden, else the built-in set", TakesFile: true}
+	return &cli.StringFlag{Name: "golden", Usage: "the golden set's `DIR`, or an archive", DefaultText: "./golden, else the built-in set", TakesFile: true}
 }
 
 func jsonFlag() cli.Flag { return switchFlag("json", "print the result as JSON") }
@@ -43,18 +43,22 @@ func seedsFlag() cli.Flag {
 	return &cli.StringFlag{Name: "seeds", Usage: "run these `SEEDS`, such as 7, 1-20 or 1-5,9", DefaultText: "1"}
 }
 
+func shardFlag() cli.Flag {
+	return &cli.StringFlag{Name: "shard", Usage: "compute only part `I/N` of the run, into the cache; I counts from 1"}
+}
+
 func switchFlag(name, usage string) cli.Flag {
 	return &cli.BoolFlag{Name: name, Usage: usage, DisableDefaultText: true}
 }
 
 // planFlags say what a run is.
 func planFlags() []cli.Flag {
-	return []cli.Flag{
+	return append([]cli.Flag{
 		configFlag(), setFlag(), seedsFlag(),
 		&cli.StringSliceFlag{Name: "vary", Usage: "sweep a parameter, `KEY=V1,V2` or KEY=FROM:TO:N"},
-		&cli.StringFlag{Name: "from", Usage: "make a `RUN` again, in place of the config: a manifest, folder, run id or golden", TakesFile: true},
+		&cli.StringFlag{Name: "from", Usage: "make a `RUN` again, in place of the config: a manifest, folder, archive, run id or golden", TakesFile: true},
 		outFlag(), cacheFlag(), jsonFlag(),
-	}
+	}, remoteFlags(remoteFlag())...)
 }
 
 // executeFlags are those of every command that runs stages.
@@ -62,6 +66,7 @@ func executeFlags(more ...cli.Flag) []cli.Flag {
 	return slices.Concat(planFlags(), []cli.Flag{
 		jobsFlag(), quietFlag(),
 		switchFlag("rerun", "compute cached stages again, and compare with the stored results"),
+		switchFlag("push", "upload the run's results to the remote"),
 		switchFlag("allow-commands", "let the run named by --from start its programs"),
 	}, more)
 }
@@ -70,7 +75,10 @@ func executeFlags(more ...cli.Flag) []cli.Flag {
 // left out of its help.
 func withCommonFlags(flags []cli.Flag) []cli.Flag {
 	flags = slices.Clone(flags)
-	for _, common := range []cli.Flag{configFlag(), setFlag(), seedsFlag(), jobsFlag(), outFlag(), cacheFlag(), goldenFlag(), jsonFlag(), quietFlag()} {
+	for _, common := range []cli.Flag{
+		configFlag(), setFlag(), seedsFlag(), jobsFlag(), outFlag(), cacheFlag(), goldenFlag(), remoteFlag(), jsonFlag(), quietFlag(),
+		shardFlag(), // for a clear refusal
+	} {
 		if hasFlag(flags, common.Names()[0]) {
 			continue
 		}

@@ -15,6 +15,7 @@ func sweepCommand() command {
 			"repro sweep --vary train.rate=0.0005,0.001,0.002 --seeds 1-5",
 			"repro sweep --vary artphone.epsilon=0:0.5:6 --vary artphone.eta=0:0.1:3",
 			"repro sweep --vary 'bins.counts=[2,4],[5,10]' --dry-run",
+			"repro sweep --vary train.rate=0.0005:0.002:16 --seeds 1-20 --shard 3/8",
 		},
 		differs: nonDeterminism,
 		flags:   studyFlags(),

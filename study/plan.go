@@ -38,6 +38,8 @@ type Order struct {
 	Stages []string
 	// Passive starts no program, and takes the environments of users' stages to be those of the last run.
 	Passive bool
+	// Deferred says that the programs of a passive order will be started elsewhere, and so must be allowed.
+	Deferred bool
 }
 
 // Plan checks an order and expands it into a graph.
@@ -73,7 +75,7 @@ func (w *Workspace) Plan(ctx context.Context, order Order) (*pipeline.Graph, err
 	request.Scripts = scripts
 	files := &pipeline.Snapshot{}
 	if order.From != nil {
-		files.Source = func(path string) ([]byte, error) { return w.Input(order.From, path) }
+		files.Source = w.fileSource(order)
 	}
 	graph, err := pipeline.Plan(model, request, files)
 	return graph, builder.Locate(err)
@@ -84,7 +86,7 @@ func (order Order) scripts() ([]manifest.Script, error) {
 		return script.Expand(order.Config.Stages)
 	}
 	scripts := order.From.Manifest.Request.Scripts
-	if len(scripts) == 0 || order.AllowCommands || order.Passive {
+	if len(scripts) == 0 || order.AllowCommands || order.Passive && !order.Deferred {
 		return scripts, nil
 	}
 	var list strings.Builder

@@ -10,10 +10,10 @@ import (
 	"slices"
 
 	"example.org/repro/golden"
-	"example.org/repro/pipeline"
 	"example.org/repro/pipeline/digest"
 	"example.org/repro/pipeline/manifest"
 	"example.org/repro/pipeline/suggest"
+	"example.org/repro/results/archive"
 	"example.org/repro/results/diff"
 	"example.org/repro/results/folder"
 )
@@ -29,6 +29,9 @@ type Stored struct {
 	// files has the run's folder; it is nil until needed for a run that only the cache holds.
 	files fs.FS
 	close func()
+	// archived marks an archive, and inputs names the input files among files.
+	archived bool
+	inputs   map[digest.Hash]string
 }
 
 // Close releases the run's folder.
@@ -39,8 +42,8 @@ func (s *Stored) Close() {
 	s.close = nil
 }
 
-// Open finds a run by what a user calls it: "golden", an output folder, a manifest, or the start of a run's id.
-// The empty name is the last run.
+// Open finds a run by what a user calls it: "golden", an output folder, a manifest, an archive, or the start of a
+// run's id. The empty name is the last run.
 func (w *Workspace) Open(name string) (*Stored, error) {
 	if name == "" {
 		last, err := OpenFolder(w.Out)
@@ -56,6 +59,8 @@ func (w *Workspace) Open(name string) (*Stored, error) {
 	case err != nil:
 	case info.IsDir():
 		return OpenFolder(name)
+	case archive.Named(name):
+		return openArchive(name)
 	case filepath.Base(name) == manifest.FileName && hasTables(filepath.Dir(name)):
 		return OpenFolder(filepath.Dir(name))
 	default:
@@ -66,7 +71,7 @@ func (w *Workspace) Open(name string) (*Stored, error) {
 		return nil, err
 	}
 	if id == "" {
-		return nil, fmt.Errorf("%q is not a folder, a manifest, %q, or the id of a run that `repro runs` lists", name, GoldenName)
+		return nil, fmt.Errorf("%q is not a folder, a manifest, an archive, %q, or the id of a run that `repro runs` lists", name, GoldenName)
 	}
 	m, err := w.Cache.Run(id)
 	return &Stored{Name: "run " + id, Manifest: m}, err
@@ -97,7 +102,15 @@ func OpenFolder(dir string) (*Stored, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Stored{dir, view.Manifest, view.Files, view.Close}, nil
+	return &Stored{Name: dir, Manifest: view.Manifest, files: view.Files, close: view.Close}, nil
+}
+
+func openArchive(path string) (*Stored, error) {
+	a, err := archive.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	return &Stored{Name: path, Manifest: a.Manifest, files: a.Files, close: a.Close, archived: true}, nil
 }
 
 func openManifest(path string) (*Stored, error) {
@@ -124,6 +137,9 @@ func (w *Workspace) openGolden() (*Stored, error) {
 	if w.Golden == "" && !golden.Present(golden.DefaultDir) {
 		m, err := folder.ReadManifest(golden.BuiltIn)
 		return &Stored{Name: "the built-in golden set", Manifest: m, files: golden.BuiltIn}, err
+	}
+	if archive.Named(w.Golden) {
+		return openArchive(w.Golden)
 	}
 	set, err := OpenFolder(w.GoldenDir())
 	if errors.Is(err, folder.ErrNoRun) {
@@ -206,21 +222,4 @@ func (w *Workspace) Table(s *Stored, name string) ([]byte, error) {
 		return nil, fmt.Errorf("%s: %w", s.Name, err)
 	}
 	return data, nil
-}
-
-// Input gives a user's file as a run read it: the cache's copy, or else the file itself if it is unchanged.
-// A file that the run did not read is taken as it is.
-func (w *Workspace) Input(s *Stored, path string) ([]byte, error) {
-	hash, read := s.Manifest.Request.Inputs[path]
-	if !read {
-		return pipeline.ReadFile(path)
-	}
-	if data, err := w.Cache.Get(hash); err == nil {
-		return data, nil
-	}
-	data, err := pipeline.ReadFile(path)
-	if err == nil && digest.Of(data) != hash {
-		err = fmt.Errorf("%s has changed since %s read it, and the cache has no copy", path, s.Name)
-	}
-	return data, err
 }

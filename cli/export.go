@@ -1,0 +1,87 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/urfave/cli/v2"
+
+	"example.org/repro/results/archive"
+	"example.org/repro/results/tabletext"
+)
+
+func exportCommand() command {
+	return command{
+		name: "export", args: "FILE.zip", summary: "pack the last run as one file, for OSF or Zenodo",
+		about: "The archive has the settings as a config, the input files, the manifest, the tables, the figures and the report.\n" +
+			"It names a run wherever a folder can: for diff, show --run, --from and --golden.",
+		examples: []string{"repro export study.zip", "repro check --from study.zip --golden study.zip"},
+		flags:    []cli.Flag{switchFlag("force", "replace whatever FILE.zip is"), outFlag(), cacheFlag(), jsonFlag()},
+		maxArgs:  1,
+		run: func(c *call) error {
+			file := c.Args().First()
+			if file == "" {
+				return errors.New("name the archive, as in `repro export study.zip`")
+			}
+			w, err := c.workspace()
+			if err != nil {
+				return err
+			}
+			m, err := w.Export(file, c.sources, c.Bool("force"))
+			if err != nil {
+				return err
+			}
+			if c.Bool("json") {
+				return printJSON(c, struct {
+					Run  string `json:"run"`
+					File string `json:"file"`
+				}{m.ID, file})
+			}
+			return c.printf("Wrote run %s to %s: %s and %s.\n", m.ID, file, count(len(m.Tables), "table"), count(len(m.Request.Inputs), "input file"))
+		},
+	}
+}
+
+func verifyCommand() command {
+	return command{
+		name: "verify", args: "FILE.zip", summary: "check that an archive is intact",
+		about: "Checks every file against the archive's list of hashes and its manifest, and reads every table. It computes\n" +
+			"nothing: to learn whether the results follow from the settings, use `repro check --from FILE.zip --golden FILE.zip`.",
+		examples: []string{"repro verify study.zip"},
+		differs:  "a file was changed, added or removed",
+		flags:    []cli.Flag{jsonFlag()}, maxArgs: 1,
+		run: runVerify,
+	}
+}
+
+func runVerify(c *call) error {
+	if !c.Args().Present() {
+		return errors.New("name the archive, as in `repro verify study.zip`; `repro cache verify` checks the cache")
+	}
+	a, err := archive.Open(c.Args().First())
+	if err != nil {
+		return err
+	}
+	defer a.Close()
+	files, problems := a.Verify()
+	if c.Bool("json") {
+		err = printJSON(c, struct {
+			Run      string            `json:"run"`
+			Files    int               `json:"files"`
+			Problems []archive.Problem `json:"problems"`
+		}{a.Manifest.ID, files, append([]archive.Problem{}, problems...)})
+	} else {
+		err = c.print(func(out io.Writer) error {
+			for _, p := range problems {
+				fmt.Fprintln(out, tabletext.Printable(p.File+": "+p.Problem))
+			}
+			_, err := fmt.Fprintf(out, "Checked %s of run %s: %s.\n", count(files, "file"), tabletext.Printable(a.Manifest.ID), count(len(problems), "problem"))
+			return err
+		})
+	}
+	if err == nil && len(problems) > 0 {
+		return errDiffers
+	}
+	return err
+}

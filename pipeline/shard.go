@@ -1,0 +1,141 @@
+package pipeline
+
+import "slices"
+
+// Split deals a graph's tasks out to shards. It depends on the graph alone, so every machine arrives at the same one.
+//
+// The tasks that bring seeds or points together, and users' own, belong to no shard: they are left to the run that
+// gathers the results.
+type Split struct {
+	graph *Graph
+	// seeded has a group of cells for each seed, or several if its points have no first stage in common.
+	seeded [][]cell
+	// unseeded has the cells of the stages that take no seed.
+	unseeded []cell
+}
+
+// cell is the tasks of one point, for one seed or for none, that no earlier cell has.
+type cell []*Task
+
+// NewSplit finds a graph's cells.
+func NewSplit(g *Graph) *Split {
+	s := &Split{graph: g}
+	unseeded, seeded := g.shardedNodes()
+	taken := map[*Task]bool{}
+	take := func(tasks []*Task) cell {
+		return slices.DeleteFunc(tasks, func(t *Task) bool {
+			was := taken[t]
+			taken[t] = true
+			return was
+		})
+	}
+	for _, point := range g.Points {
+		if c := take(point.tasksOf(unseeded, 0, 1)); len(c) > 0 {
+			s.unseeded = append(s.unseeded, c)
+		}
+	}
+	groups := map[*Task]int{} // by first task
+	for seed := range g.Request.Seeds {
+		for _, point := range g.Points {
+			tasks := point.tasksOf(seeded, seed, len(g.Request.Seeds))
+			if len(tasks) == 0 {
+				continue
+			}
+			group, known := groups[tasks[0]]
+			if !known {
+				group, groups[tasks[0]], s.seeded = len(s.seeded), len(s.seeded), append(s.seeded, nil)
+			}
+			if c := take(tasks); len(c) > 0 {
+				s.seeded[group] = append(s.seeded[group], c)
+			}
+		}
+	}
+	return s
+}
+
+// shardedNodes lists the nodes whose tasks need no more than one seed and one point.
+func (g *Graph) shardedNodes() (unseeded, seeded []*Node) {
+	for _, node := range g.Model.Nodes {
+		joins := slices.ContainsFunc(g.Model.Upstream(node), func(writer *Node) bool {
+			return !slices.Contains(unseeded, writer) && (!node.PerSeed || !slices.Contains(seeded, writer))
+		})
+		switch {
+		case node.Gathers || node.Own || joins:
+		case node.PerSeed:
+			seeded = append(seeded, node)
+		default:
+			unseeded = append(unseeded, node)
+		}
+	}
+	return unseeded, seeded
+}
+
+// tasksOf lists the nodes' tasks for the i-th of n seeds.
+func (p Point) tasksOf(nodes []*Node, i, n int) []*Task {
+	var tasks []*Task
+	for _, node := range nodes {
+		tasks = append(tasks, share(p.Tasks[node], i, n)...)
+	}
+	return tasks
+}
+
+// share is the i-th of n stretches, whose lengths differ by at most one. If some are empty, the first is not.
+func share[T any](all []T, i, n int) []T {
+	end := func(i int) int { return (i*len(all) + n - 1) / n }
+	return all[end(i):end(i+1)]
+}
+
+// Natural is the number of shards that suits a cluster: one for each seed, or one for each seed and point if a seed's
+// points outnumber the seeds.
+func (s *Split) Natural() int {
+	groups, cells := len(s.seeded), len(slices.Concat(s.seeded...))
+	if cells > groups*groups || len(s.unseeded) > groups {
+		return max(cells, len(s.unseeded))
+	}
+	return max(groups, 1)
+}
+
+// Shards gives the tasks of each of n shards, with all that they need, each after those that it reads from.
+// While there are seeds enough, each goes whole to one shard. Otherwise their points are dealt out.
+func (s *Split) Shards(n int) [][]*Task {
+	place := make(map[*Task]int, len(s.graph.Tasks))
+	for i, t := range s.graph.Tasks {
+		place[t] = i
+	}
+	shards, seeded := make([][]*Task, n), slices.Concat(s.seeded...)
+	for i := range shards {
+		cells := share(seeded, i, n)
+		if len(s.seeded) >= n {
+			cells = slices.Concat(share(s.seeded, i, n)...)
+		}
+		// The other kind is dealt from the last shard, as the first may already have more than the others.
+		shards[i] = withUpstream(slices.Concat(slices.Concat(cells, share(s.unseeded, n-1-i, n))...))
+		slices.SortFunc(shards[i], func(a, b *Task) int { return place[a] - place[b] })
+	}
+	return shards
+}
+
+// withUpstream is Graph.Closure without the order, in time that does not grow with the graph.
+func withUpstream(tasks []*Task) []*Task {
+	listed := map[*Task]bool{}
+	for _, t := range tasks {
+		listed[t] = true
+	}
+	for i := 0; i < len(tasks); i++ {
+		for _, earlier := range tasks[i].Upstream() {
+			if !listed[earlier] {
+				listed[earlier], tasks = true, append(tasks, earlier)
+			}
+		}
+	}
+	return tasks
+}
+
+// Shared lists the tasks that more than one of the shards has.
+func (s *Split) Shared(shards [][]*Task) []*Task {
+	users := map[*Task]int{}
+	for _, t := range slices.Concat(shards...) {
+		users[t]++
+	}
+	return slices.DeleteFunc(slices.Clone(s.graph.Tasks), func(t *Task) bool { return users[t] < 2 })
+}

@@ -1,0 +1,85 @@
+package config
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"example.org/repro/pipeline/manifest"
+	"example.org/repro/pipeline/param"
+)
+
+// Write spells a request as a config, for a folder in which its input files have moved to new paths.
+func Write(r manifest.Request, decls []param.Decl, moved map[string]string) []byte {
+	var out bytes.Buffer
+	spell := func(key param.Key, value param.Value) param.Value {
+		isFile := slices.ContainsFunc(decls, func(d param.Decl) bool { return d.Key == key && d.Kind == param.File })
+		if path, read := moved[value.String()]; isFile && read {
+			return param.Text(path)
+		}
+		return value
+	}
+	assign := func(values param.Values) {
+		for _, key := range values.Keys() {
+			fmt.Fprintf(&out, "%s = %s\n", key, spell(key, values[key]))
+		}
+	}
+	fmt.Fprintf(&out, "# Every setting of the run, whether it came from a config, a flag or a default.\n\n%s = %q\n\n", seedsKey, FormatSeeds(r.Seeds))
+	assign(r.Params)
+
+	switch {
+	case HasReadings(r):
+		for _, point := range r.Points[1:] { // the first is the defaults
+			fmt.Fprintf(&out, "\n[[%s]]\nname = %s\n", readingKey, param.Text(point.Labels[0].Value))
+			assign(point.Params)
+		}
+	case len(r.Points) > 0:
+		var b Builder
+		for _, label := range r.Points[0].Labels {
+			key, values := param.Key(label.Name), make([]param.Value, len(r.Points))
+			for i, point := range r.Points {
+				values[i] = spell(key, point.Params[key])
+			}
+			b.addAxis(key, values)
+		}
+		fmt.Fprintf(&out, "\n[%s]\n", sweepKey)
+		for _, a := range b.axes {
+			fmt.Fprintf(&out, "%s = %s\n", a.key, param.List(a.values))
+		}
+	}
+	for _, s := range r.Scripts {
+		writeScript(&out, s)
+	}
+	return out.Bytes()
+}
+
+func writeScript(out *bytes.Buffer, s manifest.Script) {
+	out.WriteString("\n[[stage]]\n")
+	for _, field := range []struct {
+		name  string
+		value param.Value
+	}{
+		{"name", param.Text(s.Name)}, {"command", textList(s.Command)}, {"files", textList(s.Files)}, {"inputs", textList(s.Inputs)},
+		{"format", param.Text(s.Format)}, {"env", textList(s.Env)}, {"lock", param.Text(s.Lock)}, {"version", textList(s.Version)},
+	} {
+		if strings.Trim(string(field.value), `[]"`) != "" {
+			fmt.Fprintf(out, "%s = %s\n", field.name, field.value)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.Outputs)) {
+		fmt.Fprintf(out, "outputs.%s = { key = %s }\n", name, textList(s.Outputs[name].Key))
+	}
+	for _, key := range s.Params.Keys() {
+		fmt.Fprintf(out, "params.%s = %s\n", key, s.Params[key])
+	}
+}
+
+func textList(texts []string) param.Value {
+	values := make([]param.Value, len(texts))
+	for i, text := range texts {
+		values[i] = param.Text(text)
+	}
+	return param.List(values)
+}
