@@ -2786,7 +2786,7 @@ func lowNonwordPortable(k *lowNonword) {
 	}
 }
 
-func pick(condition bool, yes, no float32) float32 {
+func pick[T any](condition bool, yes, no T) T {
 	if condition {
 		return yes
 	}

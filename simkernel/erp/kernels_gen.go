@@ -20,14 +20,16 @@ type forwardStep struct {
 	b           []float32
 	q           []float32
 	units       int
+	alpha       bool      // a reading of A.2
 	threshold   float32   // θ
 	decay       float32   // exp(-1/T)
-	maxClock    float32   // where c stops counting: 1 takes the factor c out of V
-	minEnvelope float32   // the least V
 	clock       []float32 // c
 	fading      []float32 // α exp(-c/T)
 	slope       []float32 // receives V s (1 - s)
 	e           []float32
+	printed     bool // a reading of A.2
+	floored     bool // a reading of A.2
+	none        bool // a reading of A.2
 }
 
 func forwardStepPortable(k *forwardStep) {
@@ -70,66 +72,26 @@ func forwardStepPortable(k *forwardStep) {
 		v25 := 0
 		v26 := 0
 		v27 := k.units
-		for ; v27 >= 2; v27 -= 2 {
-			a3 := (*[17]float32)(k.net[v22 : v22+17])
-			v28 := a3[0]
-			v29 := a3[16]
-			a4 := (*[2]float32)(k.q[v26 : v26+2])
-			v30 := a4[0]
-			v31 := a4[1]
-			v32 := float32(v30 * v12)
-			v33 := float32(v31 * v12)
-			v34 := v28 + v32
-			v35 := v29 + v33
-			v36 := float32(v4 * v34)
-			v37 := float32(v4 * v35)
-			a5 := (*[17]float32)(k.potential[v23 : v23+17])
-			v38 := a5[0]
-			v39 := a5[16]
-			v40 := float32(v5 * v38)
-			v41 := float32(v5 * v39)
-			v42 := v36 + v40
-			v43 := v37 + v41
-			a5[0] = v42
-			a5[16] = v43
-			a6 := (*[2]float32)(k.b[v25 : v25+2])
-			v44 := a6[0]
-			v45 := a6[1]
-			v46 := v42 + v44
-			v47 := v43 + v45
-			v48 := pick(v6 < v46, v6, v46)
-			v49 := pick(v6 < v47, v6, v47)
-			v50 := pick(v21 > v48, v21, v48)
-			v51 := pick(v21 > v49, v21, v49)
-			a7 := (*[17]float32)(k.output[v24 : v24+17])
-			a7[0] = v50
-			a7[16] = v51
-			v22 = v22 + 32
-			v23 = v23 + 32
-			v24 = v24 + 32
-			v25 = v25 + 2
-			v26 = v26 + 2
-		}
 		for ; v27 >= 1; v27 -= 1 {
-			a8 := (*[1]float32)(k.net[v22 : v22+1])
-			v52 := a8[0]
-			a9 := (*[1]float32)(k.q[v26 : v26+1])
-			v53 := a9[0]
-			v54 := float32(v53 * v12)
-			v55 := v52 + v54
-			v56 := float32(v4 * v55)
-			a10 := (*[1]float32)(k.potential[v23 : v23+1])
-			v57 := a10[0]
-			v58 := float32(v5 * v57)
-			v59 := v56 + v58
-			a10[0] = v59
-			a11 := (*[1]float32)(k.b[v25 : v25+1])
-			v60 := a11[0]
-			v61 := v59 + v60
-			v62 := pick(v6 < v61, v6, v61)
-			v63 := pick(v21 > v62, v21, v62)
-			a12 := (*[1]float32)(k.output[v24 : v24+1])
-			a12[0] = v63
+			a3 := (*[1]float32)(k.net[v22 : v22+1])
+			v28 := a3[0]
+			a4 := (*[1]float32)(k.q[v26 : v26+1])
+			v29 := a4[0]
+			v30 := float32(v29 * v12)
+			v31 := v28 + v30
+			v32 := float32(v4 * v31)
+			a5 := (*[1]float32)(k.potential[v23 : v23+1])
+			v33 := a5[0]
+			v34 := float32(v5 * v33)
+			v35 := v32 + v34
+			a5[0] = v35
+			a6 := (*[1]float32)(k.b[v25 : v25+1])
+			v36 := a6[0]
+			v37 := v35 + v36
+			v38 := pick(v6 < v37, v6, v37)
+			v39 := pick(v21 > v38, v21, v38)
+			a7 := (*[1]float32)(k.output[v24 : v24+1])
+			a7[0] = v39
 			v22 = v22 + 16
 			v23 = v23 + 16
 			v24 = v24 + 16
@@ -138,200 +100,261 @@ func forwardStepPortable(k *forwardStep) {
 		}
 		v8 = v8 + 1
 	}
-	v64 := float32(1.2582912e+07)
-	v65 := float32(-1.442695)
-	v66 := float32(-0.00092506845)
-	v67 := float32(0.11552453)
-	v68 := float32(2.88539)
-	v69 := 0
-	v70 := 16
+	v40 := float32(1.2582912e+07)
+	v41 := float32(-1.442695)
+	v42 := float32(-0.00092506845)
+	v43 := float32(0.11552453)
+	v44 := float32(2.88539)
+	v45 := 0
+	v46 := 16
+	for ; v46 >= 1; v46 -= 1 {
+		v47 := 0
+		v47 = v47 + v45
+		v48 := k.units
+		for ; v48 >= 1; v48 -= 1 {
+			a8 := (*[1]float32)(k.output[v47 : v47+1])
+			v49 := a8[0]
+			v50 := float32(v49 * v41)
+			v51 := v50 + v40
+			v52 := v51 - v40
+			v53 := v50 - v52
+			v54 := float32(v53 * v53)
+			v55 := float32(v54 * v42)
+			v56 := v55 + v43
+			v57 := float32(v56 * v54)
+			v58 := v57 + v44
+			v59 := v58 + v53
+			v60 := math.Float32frombits(math.Float32bits(v51) << 23)
+			v61 := math.Float32frombits(math.Float32bits(v59) + math.Float32bits(v60))
+			v62 := v58 - v53
+			v63 := v62 + v61
+			v64 := float32(v62 / v63)
+			a8[0] = v64
+			v47 = v47 + 16
+		}
+		v45 = v45 + 1
+	}
+	v65 := float32(1)
+	v66 := k.threshold
+	v67 := k.decay
+	v68 := float32(0)
+	v69 := float32(8.6736174e-19)
+	v70 := pick(k.alpha, 1, 0)
 	for ; v70 >= 1; v70 -= 1 {
 		v71 := 0
-		v71 = v71 + v69
-		v72 := k.units
-		for ; v72 >= 2; v72 -= 2 {
-			a13 := (*[17]float32)(k.output[v71 : v71+17])
-			v73 := a13[0]
-			v74 := a13[16]
-			v75 := float32(v73 * v65)
-			v76 := float32(v74 * v65)
-			v77 := v75 + v64
-			v78 := v76 + v64
-			v79 := v77 - v64
-			v80 := v78 - v64
-			v81 := v75 - v79
-			v82 := v76 - v80
-			v83 := float32(v81 * v81)
-			v84 := float32(v82 * v82)
-			v85 := float32(v83 * v66)
-			v86 := float32(v84 * v66)
-			v87 := v85 + v67
-			v88 := v86 + v67
-			v89 := float32(v87 * v83)
-			v90 := float32(v88 * v84)
-			v91 := v89 + v68
-			v92 := v90 + v68
-			v93 := v91 + v81
-			v94 := v92 + v82
-			v95 := math.Float32frombits(math.Float32bits(v77) << 23)
-			v96 := math.Float32frombits(math.Float32bits(v78) << 23)
-			v97 := math.Float32frombits(math.Float32bits(v93) + math.Float32bits(v95))
-			v98 := math.Float32frombits(math.Float32bits(v94) + math.Float32bits(v96))
-			v99 := v91 - v81
-			v100 := v92 - v82
-			v101 := v99 + v97
-			v102 := v100 + v98
-			v103 := float32(v99 / v101)
-			v104 := float32(v100 / v102)
-			a13[0] = v103
-			a13[16] = v104
-			v71 = v71 + 32
-		}
+		v72 := 16
 		for ; v72 >= 1; v72 -= 1 {
-			a14 := (*[1]float32)(k.output[v71 : v71+1])
-			v105 := a14[0]
-			v106 := float32(v105 * v65)
-			v107 := v106 + v64
-			v108 := v107 - v64
-			v109 := v106 - v108
-			v110 := float32(v109 * v109)
-			v111 := float32(v110 * v66)
-			v112 := v111 + v67
-			v113 := float32(v112 * v110)
-			v114 := v113 + v68
-			v115 := v114 + v109
-			v116 := math.Float32frombits(math.Float32bits(v107) << 23)
-			v117 := math.Float32frombits(math.Float32bits(v115) + math.Float32bits(v116))
-			v118 := v114 - v109
-			v119 := v118 + v117
-			v120 := float32(v118 / v119)
-			a14[0] = v120
-			v71 = v71 + 16
+			v73 := 0
+			v73 = v73 + v71
+			v74 := 0
+			v74 = v74 + v71
+			v75 := 0
+			v75 = v75 + v71
+			v76 := 0
+			v76 = v76 + v71
+			v77 := 0
+			v78 := v68
+			v79 := k.units
+			for ; v79 >= 1; v79 -= 1 {
+				a9 := (*[1]float32)(k.output[v75 : v75+1])
+				v80 := a9[0]
+				a10 := (*[1]float32)(k.clock[v73 : v73+1])
+				v81 := a10[0]
+				a11 := (*[1]float32)(k.fading[v74 : v74+1])
+				v82 := a11[0]
+				v83 := pick(v81 > v80, v81, v80)
+				v84 := v83 > v66
+				v85 := v81 + v65
+				v86 := pick(v84, v85, v81)
+				v87 := float32(v82 * v67)
+				v88 := pick(v87 > v69, v87, v69)
+				v89 := pick(v84, v88, v82)
+				v90 := float32(v86 * v89)
+				v91 := float32(v80 * v90)
+				v92 := pick(v84, v91, v80)
+				a10[0] = v86
+				a11[0] = v89
+				a9[0] = v92
+				v93 := v65 - v80
+				v94 := float32(v92 * v93)
+				a12 := (*[1]float32)(k.slope[v76 : v76+1])
+				a12[0] = v94
+				a13 := (*[1]float32)(k.e[v77 : v77+1])
+				v95 := a13[0]
+				v96 := float32(v95 * v92)
+				v78 = v78 + v96
+				v73 = v73 + 16
+				v74 = v74 + 16
+				v75 = v75 + 16
+				v76 = v76 + 16
+				v77 = v77 + 1
+			}
+			v97 := 0
+			v97 = v97 + v71
+			a14 := (*[33]float32)(k.inh[v97 : v97+33])
+			a14[32] = v78
+			v71 = v71 + 1
 		}
-		v69 = v69 + 1
 	}
-	v121 := float32(1)
-	v122 := k.threshold
-	v123 := k.decay
-	v124 := k.maxClock
-	v125 := k.minEnvelope
-	v126 := float32(0)
-	v127 := float32(8.6736174e-19)
-	v128 := 0
-	v129 := 16
-	for ; v129 >= 1; v129 -= 1 {
-		v130 := 0
-		v130 = v130 + v128
-		v131 := 0
-		v131 = v131 + v128
-		v132 := 0
-		v132 = v132 + v128
-		v133 := 0
-		v133 = v133 + v128
-		v134 := 0
-		v135 := v126
-		v136 := k.units
-		for ; v136 >= 2; v136 -= 2 {
-			a15 := (*[17]float32)(k.output[v132 : v132+17])
-			v137 := a15[0]
-			v138 := a15[16]
-			a16 := (*[17]float32)(k.clock[v130 : v130+17])
-			v139 := a16[0]
-			v140 := a16[16]
-			v141 := pick(v139 > v137, v139, v137)
-			v142 := pick(v140 > v138, v140, v138)
-			v143 := v141 > v122
-			v144 := v142 > v122
-			v145 := v139 + v121
-			v146 := v140 + v121
-			v147 := pick(v145 < v124, v145, v124)
-			v148 := pick(v146 < v124, v146, v124)
-			v149 := pick(v143, v147, v139)
-			v150 := pick(v144, v148, v140)
-			a16[0] = v149
-			a16[16] = v150
-			a17 := (*[17]float32)(k.fading[v131 : v131+17])
-			v151 := a17[0]
-			v152 := a17[16]
-			v153 := float32(v151 * v123)
-			v154 := float32(v152 * v123)
-			v155 := pick(v153 > v127, v153, v127)
-			v156 := pick(v154 > v127, v154, v127)
-			v157 := pick(v143, v155, v151)
-			v158 := pick(v144, v156, v152)
-			a17[0] = v157
-			a17[16] = v158
-			v159 := float32(v149 * v157)
-			v160 := float32(v150 * v158)
-			v161 := pick(v159 > v125, v159, v125)
-			v162 := pick(v160 > v125, v160, v125)
-			v163 := pick(v143, v161, v121)
-			v164 := pick(v144, v162, v121)
-			v165 := float32(v137 * v163)
-			v166 := float32(v138 * v164)
-			a15[0] = v165
-			a15[16] = v166
-			v167 := v121 - v137
-			v168 := v121 - v138
-			v169 := float32(v165 * v167)
-			v170 := float32(v166 * v168)
-			a18 := (*[17]float32)(k.slope[v133 : v133+17])
-			a18[0] = v169
-			a18[16] = v170
-			a19 := (*[2]float32)(k.e[v134 : v134+2])
-			v171 := a19[0]
-			v172 := a19[1]
-			v173 := float32(v171 * v165)
-			v174 := float32(v172 * v166)
-			v135 = v135 + v173
-			v135 = v135 + v174
-			v130 = v130 + 32
-			v131 = v131 + 32
-			v132 = v132 + 32
-			v133 = v133 + 32
-			v134 = v134 + 2
+	v98 := float32(1)
+	v99 := k.threshold
+	v100 := k.decay
+	v101 := float32(0)
+	v102 := float32(8.6736174e-19)
+	v103 := pick(k.printed, 1, 0)
+	for ; v103 >= 1; v103 -= 1 {
+		v104 := 0
+		v105 := 16
+		for ; v105 >= 1; v105 -= 1 {
+			v106 := 0
+			v106 = v106 + v104
+			v107 := 0
+			v107 = v107 + v104
+			v108 := 0
+			v108 = v108 + v104
+			v109 := 0
+			v109 = v109 + v104
+			v110 := 0
+			v111 := v101
+			v112 := k.units
+			for ; v112 >= 1; v112 -= 1 {
+				a15 := (*[1]float32)(k.output[v108 : v108+1])
+				v113 := a15[0]
+				a16 := (*[1]float32)(k.clock[v106 : v106+1])
+				v114 := a16[0]
+				a17 := (*[1]float32)(k.fading[v107 : v107+1])
+				v115 := a17[0]
+				v116 := pick(v114 > v113, v114, v113)
+				v117 := v116 > v99
+				v118 := v114 + v98
+				v119 := pick(v117, v118, v114)
+				v120 := float32(v115 * v100)
+				v121 := pick(v120 > v102, v120, v102)
+				v122 := pick(v117, v121, v115)
+				v123 := float32(v113 * v122)
+				v124 := pick(v117, v123, v113)
+				a16[0] = v119
+				a17[0] = v122
+				a15[0] = v124
+				v125 := v98 - v113
+				v126 := float32(v124 * v125)
+				a18 := (*[1]float32)(k.slope[v109 : v109+1])
+				a18[0] = v126
+				a19 := (*[1]float32)(k.e[v110 : v110+1])
+				v127 := a19[0]
+				v128 := float32(v127 * v124)
+				v111 = v111 + v128
+				v106 = v106 + 16
+				v107 = v107 + 16
+				v108 = v108 + 16
+				v109 = v109 + 16
+				v110 = v110 + 1
+			}
+			v129 := 0
+			v129 = v129 + v104
+			a20 := (*[33]float32)(k.inh[v129 : v129+33])
+			a20[32] = v111
+			v104 = v104 + 1
 		}
-		for ; v136 >= 1; v136 -= 1 {
-			a20 := (*[1]float32)(k.output[v132 : v132+1])
-			v175 := a20[0]
-			a21 := (*[1]float32)(k.clock[v130 : v130+1])
-			v176 := a21[0]
-			v177 := pick(v176 > v175, v176, v175)
-			v178 := v177 > v122
-			v179 := v176 + v121
-			v180 := pick(v179 < v124, v179, v124)
-			v181 := pick(v178, v180, v176)
-			a21[0] = v181
-			a22 := (*[1]float32)(k.fading[v131 : v131+1])
-			v182 := a22[0]
-			v183 := float32(v182 * v123)
-			v184 := pick(v183 > v127, v183, v127)
-			v185 := pick(v178, v184, v182)
-			a22[0] = v185
-			v186 := float32(v181 * v185)
-			v187 := pick(v186 > v125, v186, v125)
-			v188 := pick(v178, v187, v121)
-			v189 := float32(v175 * v188)
-			a20[0] = v189
-			v190 := v121 - v175
-			v191 := float32(v189 * v190)
-			a23 := (*[1]float32)(k.slope[v133 : v133+1])
-			a23[0] = v191
-			a24 := (*[1]float32)(k.e[v134 : v134+1])
-			v192 := a24[0]
-			v193 := float32(v192 * v189)
-			v135 = v135 + v193
-			v130 = v130 + 16
-			v131 = v131 + 16
-			v132 = v132 + 16
-			v133 = v133 + 16
-			v134 = v134 + 1
+	}
+	v130 := float32(1)
+	v131 := k.threshold
+	v132 := k.decay
+	v133 := float32(0)
+	v134 := float32(8.6736174e-19)
+	v135 := pick(k.floored, 1, 0)
+	for ; v135 >= 1; v135 -= 1 {
+		v136 := 0
+		v137 := 16
+		for ; v137 >= 1; v137 -= 1 {
+			v138 := 0
+			v138 = v138 + v136
+			v139 := 0
+			v139 = v139 + v136
+			v140 := 0
+			v140 = v140 + v136
+			v141 := 0
+			v141 = v141 + v136
+			v142 := 0
+			v143 := v133
+			v144 := k.units
+			for ; v144 >= 1; v144 -= 1 {
+				a21 := (*[1]float32)(k.output[v140 : v140+1])
+				v145 := a21[0]
+				a22 := (*[1]float32)(k.clock[v138 : v138+1])
+				v146 := a22[0]
+				a23 := (*[1]float32)(k.fading[v139 : v139+1])
+				v147 := a23[0]
+				v148 := pick(v146 > v145, v146, v145)
+				v149 := v148 > v131
+				v150 := v146 + v130
+				v151 := pick(v149, v150, v146)
+				v152 := float32(v147 * v132)
+				v153 := pick(v152 > v134, v152, v134)
+				v154 := pick(v149, v153, v147)
+				v155 := float32(v151 * v154)
+				v156 := pick(v155 > v131, v155, v131)
+				v157 := float32(v145 * v156)
+				v158 := pick(v149, v157, v145)
+				a22[0] = v151
+				a23[0] = v154
+				a21[0] = v158
+				v159 := v130 - v145
+				v160 := float32(v158 * v159)
+				a24 := (*[1]float32)(k.slope[v141 : v141+1])
+				a24[0] = v160
+				a25 := (*[1]float32)(k.e[v142 : v142+1])
+				v161 := a25[0]
+				v162 := float32(v161 * v158)
+				v143 = v143 + v162
+				v138 = v138 + 16
+				v139 = v139 + 16
+				v140 = v140 + 16
+				v141 = v141 + 16
+				v142 = v142 + 1
+			}
+			v163 := 0
+			v163 = v163 + v136
+			a26 := (*[33]float32)(k.inh[v163 : v163+33])
+			a26[32] = v143
+			v136 = v136 + 1
 		}
-		v194 := 0
-		v194 = v194 + v128
-		a25 := (*[33]float32)(k.inh[v194 : v194+33])
-		a25[32] = v135
-		v128 = v128 + 1
+	}
+	v164 := float32(1)
+	v165 := float32(0)
+	v166 := pick(k.none, 1, 0)
+	for ; v166 >= 1; v166 -= 1 {
+		v167 := 0
+		v168 := 16
+		for ; v168 >= 1; v168 -= 1 {
+			v169 := 0
+			v169 = v169 + v167
+			v170 := 0
+			v170 = v170 + v167
+			v171 := 0
+			v172 := v165
+			v173 := k.units
+			for ; v173 >= 1; v173 -= 1 {
+				a27 := (*[1]float32)(k.output[v169 : v169+1])
+				v174 := a27[0]
+				v175 := v164 - v174
+				v176 := float32(v174 * v175)
+				a28 := (*[1]float32)(k.slope[v170 : v170+1])
+				a28[0] = v176
+				a29 := (*[1]float32)(k.e[v171 : v171+1])
+				v177 := a29[0]
+				v178 := float32(v177 * v174)
+				v172 = v172 + v178
+				v169 = v169 + 16
+				v170 = v170 + 16
+				v171 = v171 + 1
+			}
+			v179 := 0
+			v179 = v179 + v167
+			a30 := (*[33]float32)(k.inh[v179 : v179+33])
+			a30[32] = v172
+			v167 = v167 + 1
+		}
 	}
 }
 
@@ -362,51 +385,21 @@ func lossSlopePortable(k *lossSlope) {
 		v8 := 0
 		v8 = v8 + v2
 		v9 := k.units
-		for ; v9 >= 2; v9 -= 2 {
-			a2 := (*[17]float32)(k.output[v6 : v6+17])
-			v10 := a2[0]
-			v11 := a2[16]
-			a3 := (*[17]float32)(k.target[v7 : v7+17])
-			v12 := a3[0]
-			v13 := a3[16]
-			v14 := v10 - v12
-			v15 := v11 - v13
-			v16 := v1 - v10
-			v17 := v1 - v11
-			v18 := float32(v10 * v16)
-			v19 := float32(v11 * v17)
-			v20 := pick(v0 > v18, v0, v18)
-			v21 := pick(v0 > v19, v0, v19)
-			v22 := float32(v14 / v20)
-			v23 := float32(v15 / v21)
-			a4 := (*[17]float32)(k.errors[v8 : v8+17])
-			v24 := a4[0]
-			v25 := a4[16]
-			v26 := float32(v5 * v22)
-			v27 := float32(v5 * v23)
-			v28 := v24 + v26
-			v29 := v25 + v27
-			a4[0] = v28
-			a4[16] = v29
-			v6 = v6 + 32
-			v7 = v7 + 32
-			v8 = v8 + 32
-		}
 		for ; v9 >= 1; v9 -= 1 {
-			a5 := (*[1]float32)(k.output[v6 : v6+1])
-			v30 := a5[0]
-			a6 := (*[1]float32)(k.target[v7 : v7+1])
-			v31 := a6[0]
-			v32 := v30 - v31
-			v33 := v1 - v30
-			v34 := float32(v30 * v33)
-			v35 := pick(v0 > v34, v0, v34)
-			v36 := float32(v32 / v35)
-			a7 := (*[1]float32)(k.errors[v8 : v8+1])
-			v37 := a7[0]
-			v38 := float32(v5 * v36)
-			v39 := v37 + v38
-			a7[0] = v39
+			a2 := (*[1]float32)(k.output[v6 : v6+1])
+			v10 := a2[0]
+			a3 := (*[1]float32)(k.target[v7 : v7+1])
+			v11 := a3[0]
+			v12 := v10 - v11
+			v13 := v1 - v10
+			v14 := float32(v10 * v13)
+			v15 := pick(v0 > v14, v0, v14)
+			v16 := float32(v12 / v15)
+			a4 := (*[1]float32)(k.errors[v8 : v8+1])
+			v17 := a4[0]
+			v18 := float32(v5 * v16)
+			v19 := v17 + v18
+			a4[0] = v19
 			v6 = v6 + 16
 			v7 = v7 + 16
 			v8 = v8 + 16
@@ -476,105 +469,39 @@ func backwardStepPortable(k *backwardStep) {
 		v26 := 0
 		v27 := 0
 		v28 := k.units
-		for ; v28 >= 2; v28 -= 2 {
-			a3 := (*[17]float32)(k.errors[v20 : v20+17])
-			v29 := a3[0]
-			v30 := a3[16]
-			a4 := (*[2]float32)(k.e[v27 : v27+2])
-			v31 := a4[0]
-			v32 := a4[1]
-			v33 := float32(v31 * v12)
-			v34 := float32(v32 * v12)
-			v35 := v29 + v33
-			v36 := v30 + v34
-			a5 := (*[17]float32)(k.delta[v22 : v22+17])
-			v37 := a5[0]
-			v38 := a5[16]
-			v39 := float32(v35 * v37)
-			v40 := float32(v36 * v38)
-			v41 := float32(v0 * v39)
-			v42 := float32(v0 * v40)
-			a6 := (*[17]float32)(k.later[v23 : v23+17])
-			v43 := a6[0]
-			v44 := a6[16]
-			v45 := float32(v1 * v43)
-			v46 := float32(v1 * v44)
-			v47 := v41 + v45
-			v48 := v42 + v46
-			v49 := v47 + v5
-			v50 := v48 + v5
-			v51 := v49 - v5
-			v52 := v50 - v5
-			a7 := (*[2]float32)(k.q[v26 : v26+2])
-			v53 := a7[0]
-			v54 := a7[1]
-			v55 := float32(v53 * v51)
-			v56 := float32(v54 * v52)
-			v13 = v13 + v55
-			v13 = v13 + v56
-			a8 := (*[17]float32)(k.bSums[v24 : v24+17])
-			v57 := a8[0]
-			v58 := a8[16]
-			v59 := v39 + v57
-			v60 := v40 + v58
-			a9 := (*[17]float32)(k.output[v21 : v21+17])
-			v61 := a9[0]
-			v62 := a9[16]
-			v63 := float32(v12 * v61)
-			v64 := float32(v12 * v62)
-			a10 := (*[17]float32)(k.eSums[v25 : v25+17])
-			v65 := a10[0]
-			v66 := a10[16]
-			v67 := v63 + v65
-			v68 := v64 + v66
-			a5[0] = v51
-			a5[16] = v52
-			a8[0] = v59
-			a8[16] = v60
-			a10[0] = v67
-			a10[16] = v68
-			v20 = v20 + 32
-			v21 = v21 + 32
-			v22 = v22 + 32
-			v23 = v23 + 32
-			v24 = v24 + 32
-			v25 = v25 + 32
-			v26 = v26 + 2
-			v27 = v27 + 2
-		}
 		for ; v28 >= 1; v28 -= 1 {
-			a11 := (*[1]float32)(k.errors[v20 : v20+1])
-			v69 := a11[0]
-			a12 := (*[1]float32)(k.e[v27 : v27+1])
-			v70 := a12[0]
-			v71 := float32(v70 * v12)
-			v72 := v69 + v71
-			a13 := (*[1]float32)(k.delta[v22 : v22+1])
-			v73 := a13[0]
-			v74 := float32(v72 * v73)
-			v75 := float32(v0 * v74)
-			a14 := (*[1]float32)(k.later[v23 : v23+1])
-			v76 := a14[0]
-			v77 := float32(v1 * v76)
-			v78 := v75 + v77
-			v79 := v78 + v5
-			v80 := v79 - v5
-			a15 := (*[1]float32)(k.q[v26 : v26+1])
-			v81 := a15[0]
-			v82 := float32(v81 * v80)
-			v13 = v13 + v82
-			a16 := (*[1]float32)(k.bSums[v24 : v24+1])
-			v83 := a16[0]
-			v84 := v74 + v83
-			a17 := (*[1]float32)(k.output[v21 : v21+1])
-			v85 := a17[0]
-			v86 := float32(v12 * v85)
-			a18 := (*[1]float32)(k.eSums[v25 : v25+1])
-			v87 := a18[0]
-			v88 := v86 + v87
-			a13[0] = v80
-			a16[0] = v84
-			a18[0] = v88
+			a3 := (*[1]float32)(k.errors[v20 : v20+1])
+			v29 := a3[0]
+			a4 := (*[1]float32)(k.e[v27 : v27+1])
+			v30 := a4[0]
+			v31 := float32(v30 * v12)
+			v32 := v29 + v31
+			a5 := (*[1]float32)(k.delta[v22 : v22+1])
+			v33 := a5[0]
+			v34 := float32(v32 * v33)
+			v35 := float32(v0 * v34)
+			a6 := (*[1]float32)(k.later[v23 : v23+1])
+			v36 := a6[0]
+			v37 := float32(v1 * v36)
+			v38 := v35 + v37
+			v39 := v38 + v5
+			v40 := v39 - v5
+			a7 := (*[1]float32)(k.q[v26 : v26+1])
+			v41 := a7[0]
+			v42 := float32(v41 * v40)
+			v13 = v13 + v42
+			a5[0] = v40
+			a8 := (*[1]float32)(k.bSums[v24 : v24+1])
+			v43 := a8[0]
+			v44 := v43 + v34
+			a8[0] = v44
+			a9 := (*[1]float32)(k.eSums[v25 : v25+1])
+			v45 := a9[0]
+			a10 := (*[1]float32)(k.output[v21 : v21+1])
+			v46 := a10[0]
+			v47 := float32(v12 * v46)
+			v48 := v45 + v47
+			a9[0] = v48
 			v20 = v20 + 16
 			v21 = v21 + 16
 			v22 = v22 + 16
@@ -584,10 +511,10 @@ func backwardStepPortable(k *backwardStep) {
 			v26 = v26 + 1
 			v27 = v27 + 1
 		}
-		v89 := 0
-		v89 = v89 + v6
-		a19 := (*[17]float32)(k.inh[v89 : v89+17])
-		a19[16] = v13
+		v49 := 0
+		v49 = v49 + v6
+		a11 := (*[17]float32)(k.inh[v49 : v49+17])
+		a11[16] = v13
 		v6 = v6 + 1
 	}
 }
@@ -1339,7 +1266,7 @@ func sumLanesPortable(k *sumLanes) {
 	}
 }
 
-func pick(condition bool, yes, no float32) float32 {
+func pick[T any](condition bool, yes, no T) T {
 	if condition {
 		return yes
 	}

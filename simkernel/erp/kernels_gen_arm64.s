@@ -52,59 +52,9 @@ loop1:
 	MOVD forwardStep_b(R0), R7
 	MOVD forwardStep_q(R0), R8
 	MOVD forwardStep_units(R0), R9
-	CMP $2, R9
+	CMP $1, R9
 	BLT done2
 loop2:
-	FMOVQ 0(R4), F10
-	FMOVQ 64(R4), F11
-	VLD1R (R8), [V12.S4]
-	ADD $4, R8, R1
-	VLD1R (R1), [V13.S4]
-	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
-	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
-	WORD $0x6e2bdc8b // fmul v11.4s, v4.4s, v11.4s
-	FMOVQ 0(R5), F12
-	FMOVQ 64(R5), F13
-	WORD $0x6e2cdcac // fmul v12.4s, v5.4s, v12.4s
-	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	FMOVQ F10, 0(R5)
-	FMOVQ F11, 64(R5)
-	VLD1R (R7), [V12.S4]
-	ADD $4, R7, R1
-	VLD1R (R1), [V13.S4]
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x6ea6e55d // fcmgt v29.4s, v10.4s, v6.4s
-	WORD $0x6e6a1cdd // bsl v29.16b, v6.16b, v10.16b
-	VMOV V29.B16, V10.B16
-	WORD $0x6ea6e57d // fcmgt v29.4s, v11.4s, v6.4s
-	WORD $0x6e6b1cdd // bsl v29.16b, v6.16b, v11.16b
-	VMOV V29.B16, V11.B16
-	WORD $0x6eaae51d // fcmgt v29.4s, v8.4s, v10.4s
-	WORD $0x6e6a1d1d // bsl v29.16b, v8.16b, v10.16b
-	VMOV V29.B16, V10.B16
-	WORD $0x6eabe51d // fcmgt v29.4s, v8.4s, v11.4s
-	WORD $0x6e6b1d1d // bsl v29.16b, v8.16b, v11.16b
-	VMOV V29.B16, V11.B16
-	FMOVQ F10, 0(R6)
-	FMOVQ F11, 64(R6)
-	ADD $128, R4
-	ADD $128, R5
-	ADD $128, R6
-	ADD $8, R7
-	ADD $8, R8
-	SUB $2, R9
-	CMP $2, R9
-	BGE loop2
-done2:
-	CMP $1, R9
-	BLT done3
-loop3:
 	FMOVQ 0(R4), F10
 	VLD1R (R8), [V11.S4]
 	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
@@ -130,8 +80,8 @@ loop3:
 	ADD $4, R8
 	SUB $1, R9
 	CMP $1, R9
-	BGE loop3
-done3:
+	BGE loop2
+done2:
 	ADD $4, R2
 	SUB $1, R3
 	CMP $1, R3
@@ -150,56 +100,14 @@ done1:
 	MOVD $0, R2
 	MOVD $4, R3
 	CMP $1, R3
-	BLT done4
-loop4:
+	BLT done3
+loop3:
 	MOVD forwardStep_output(R0), R4
 	ADD R2<<2, R4
 	MOVD forwardStep_units(R0), R5
-	CMP $2, R5
-	BLT done5
-loop5:
-	FMOVQ 0(R4), F5
-	FMOVQ 64(R4), F6
-	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
-	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	WORD $0x4e20d4a7 // fadd v7.4s, v5.4s, v0.4s
-	WORD $0x4e20d4c8 // fadd v8.4s, v6.4s, v0.4s
-	WORD $0x4ea0d4e9 // fsub v9.4s, v7.4s, v0.4s
-	WORD $0x4ea0d50a // fsub v10.4s, v8.4s, v0.4s
-	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
-	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
-	WORD $0x6e25dca9 // fmul v9.4s, v5.4s, v5.4s
-	WORD $0x6e26dcca // fmul v10.4s, v6.4s, v6.4s
-	WORD $0x6e22dd2b // fmul v11.4s, v9.4s, v2.4s
-	WORD $0x6e22dd4c // fmul v12.4s, v10.4s, v2.4s
-	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
-	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
-	WORD $0x6e29dd69 // fmul v9.4s, v11.4s, v9.4s
-	WORD $0x6e2add8a // fmul v10.4s, v12.4s, v10.4s
-	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
-	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
-	WORD $0x4e25d52b // fadd v11.4s, v9.4s, v5.4s
-	WORD $0x4e26d54c // fadd v12.4s, v10.4s, v6.4s
-	VSHL $23, V7.S4, V7.S4
-	VSHL $23, V8.S4, V8.S4
-	WORD $0x4ea78567 // add v7.4s, v11.4s, v7.4s
-	WORD $0x4ea88588 // add v8.4s, v12.4s, v8.4s
-	WORD $0x4ea5d525 // fsub v5.4s, v9.4s, v5.4s
-	WORD $0x4ea6d546 // fsub v6.4s, v10.4s, v6.4s
-	WORD $0x4e27d4a7 // fadd v7.4s, v5.4s, v7.4s
-	WORD $0x4e28d4c8 // fadd v8.4s, v6.4s, v8.4s
-	WORD $0x6e27fca5 // fdiv v5.4s, v5.4s, v7.4s
-	WORD $0x6e28fcc6 // fdiv v6.4s, v6.4s, v8.4s
-	FMOVQ F5, 0(R4)
-	FMOVQ F6, 64(R4)
-	ADD $128, R4
-	SUB $2, R5
-	CMP $2, R5
-	BGE loop5
-done5:
 	CMP $1, R5
-	BLT done6
-loop6:
+	BLT done4
+loop4:
 	FMOVQ 0(R4), F5
 	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
 	WORD $0x4e20d4a6 // fadd v6.4s, v5.4s, v0.4s
@@ -220,187 +128,313 @@ loop6:
 	ADD $64, R4
 	SUB $1, R5
 	CMP $1, R5
-	BGE loop6
-done6:
+	BGE loop4
+done4:
 	ADD $4, R2
 	SUB $1, R3
 	CMP $1, R3
-	BGE loop4
-done4:
+	BGE loop3
+done3:
 	MOVW $0x3f800000, R1
 	VDUP R1, V0.S4
 	ADD $forwardStep_threshold, R0, R1
 	VLD1R (R1), [V1.S4]
 	ADD $forwardStep_decay, R0, R1
 	VLD1R (R1), [V2.S4]
-	ADD $forwardStep_maxClock, R0, R1
-	VLD1R (R1), [V3.S4]
-	ADD $forwardStep_minEnvelope, R0, R1
-	VLD1R (R1), [V4.S4]
 	MOVW $0x00000000, R1
-	VDUP R1, V5.S4
+	VDUP R1, V3.S4
 	MOVW $0x21800000, R1
-	VDUP R1, V6.S4
-	MOVD $0, R2
-	MOVD $4, R3
-	CMP $1, R3
+	VDUP R1, V4.S4
+	MOVBU forwardStep_alpha(R0), R2
+	CMP $1, R2
+	BLT done5
+loop5:
+	MOVD $0, R3
+	MOVD $4, R4
+	CMP $1, R4
+	BLT done6
+loop6:
+	MOVD forwardStep_clock(R0), R5
+	ADD R3<<2, R5
+	MOVD forwardStep_fading(R0), R6
+	ADD R3<<2, R6
+	MOVD forwardStep_output(R0), R7
+	ADD R3<<2, R7
+	MOVD forwardStep_slope(R0), R8
+	ADD R3<<2, R8
+	MOVD forwardStep_e(R0), R9
+	VMOV V3.B16, V5.B16
+	MOVD forwardStep_units(R0), R10
+	CMP $1, R10
 	BLT done7
 loop7:
-	MOVD forwardStep_clock(R0), R4
-	ADD R2<<2, R4
-	MOVD forwardStep_fading(R0), R5
-	ADD R2<<2, R5
-	MOVD forwardStep_output(R0), R6
-	ADD R2<<2, R6
-	MOVD forwardStep_slope(R0), R7
-	ADD R2<<2, R7
-	MOVD forwardStep_e(R0), R8
-	VMOV V5.B16, V7.B16
-	MOVD forwardStep_units(R0), R9
-	CMP $2, R9
-	BLT done8
-loop8:
+	FMOVQ 0(R7), F6
+	FMOVQ 0(R5), F7
 	FMOVQ 0(R6), F8
-	FMOVQ 64(R6), F9
-	FMOVQ 0(R4), F10
-	FMOVQ 64(R4), F11
-	WORD $0x6ea8e54c // fcmgt v12.4s, v10.4s, v8.4s
-	WORD $0x6e681d4c // bsl v12.16b, v10.16b, v8.16b
-	WORD $0x6ea9e56d // fcmgt v13.4s, v11.4s, v9.4s
-	WORD $0x6e691d6d // bsl v13.16b, v11.16b, v9.16b
-	WORD $0x6ea1e58c // fcmgt v12.4s, v12.4s, v1.4s
-	WORD $0x6ea1e5ad // fcmgt v13.4s, v13.4s, v1.4s
-	WORD $0x4e20d54e // fadd v14.4s, v10.4s, v0.4s
-	WORD $0x4e20d56f // fadd v15.4s, v11.4s, v0.4s
-	WORD $0x6eaee47d // fcmgt v29.4s, v3.4s, v14.4s
-	WORD $0x6e631ddd // bsl v29.16b, v14.16b, v3.16b
-	VMOV V29.B16, V14.B16
-	WORD $0x6eafe47d // fcmgt v29.4s, v3.4s, v15.4s
-	WORD $0x6e631dfd // bsl v29.16b, v15.16b, v3.16b
-	VMOV V29.B16, V15.B16
-	VMOV V12.B16, V31.B16
-	WORD $0x6e6a1ddf // bsl v31.16b, v14.16b, v10.16b
-	VMOV V31.B16, V10.B16
-	VMOV V13.B16, V31.B16
-	WORD $0x6e6b1dff // bsl v31.16b, v15.16b, v11.16b
-	VMOV V31.B16, V11.B16
-	FMOVQ F10, 0(R4)
-	FMOVQ F11, 64(R4)
-	FMOVQ 0(R5), F14
-	FMOVQ 64(R5), F15
-	WORD $0x6e22ddd0 // fmul v16.4s, v14.4s, v2.4s
-	WORD $0x6e22ddf1 // fmul v17.4s, v15.4s, v2.4s
-	WORD $0x6ea6e61d // fcmgt v29.4s, v16.4s, v6.4s
-	WORD $0x6e661e1d // bsl v29.16b, v16.16b, v6.16b
-	VMOV V29.B16, V16.B16
-	WORD $0x6ea6e63d // fcmgt v29.4s, v17.4s, v6.4s
-	WORD $0x6e661e3d // bsl v29.16b, v17.16b, v6.16b
-	VMOV V29.B16, V17.B16
-	VMOV V12.B16, V31.B16
-	WORD $0x6e6e1e1f // bsl v31.16b, v16.16b, v14.16b
-	VMOV V31.B16, V14.B16
-	VMOV V13.B16, V31.B16
-	WORD $0x6e6f1e3f // bsl v31.16b, v17.16b, v15.16b
-	VMOV V31.B16, V15.B16
-	FMOVQ F14, 0(R5)
-	FMOVQ F15, 64(R5)
-	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
-	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
+	WORD $0x6ea6e4e9 // fcmgt v9.4s, v7.4s, v6.4s
+	WORD $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
+	WORD $0x6ea1e529 // fcmgt v9.4s, v9.4s, v1.4s
+	WORD $0x4e20d4ea // fadd v10.4s, v7.4s, v0.4s
+	VMOV V9.B16, V31.B16
+	WORD $0x6e671d5f // bsl v31.16b, v10.16b, v7.16b
+	VMOV V31.B16, V7.B16
+	WORD $0x6e22dd0a // fmul v10.4s, v8.4s, v2.4s
 	WORD $0x6ea4e55d // fcmgt v29.4s, v10.4s, v4.4s
 	WORD $0x6e641d5d // bsl v29.16b, v10.16b, v4.16b
 	VMOV V29.B16, V10.B16
-	WORD $0x6ea4e57d // fcmgt v29.4s, v11.4s, v4.4s
-	WORD $0x6e641d7d // bsl v29.16b, v11.16b, v4.16b
-	VMOV V29.B16, V11.B16
-	VMOV V12.B16, V31.B16
-	WORD $0x6e601d5f // bsl v31.16b, v10.16b, v0.16b
-	VMOV V31.B16, V10.B16
-	VMOV V13.B16, V31.B16
-	WORD $0x6e601d7f // bsl v31.16b, v11.16b, v0.16b
-	VMOV V31.B16, V11.B16
-	WORD $0x6e2add0a // fmul v10.4s, v8.4s, v10.4s
-	WORD $0x6e2bdd2b // fmul v11.4s, v9.4s, v11.4s
-	FMOVQ F10, 0(R6)
-	FMOVQ F11, 64(R6)
-	WORD $0x4ea8d408 // fsub v8.4s, v0.4s, v8.4s
-	WORD $0x4ea9d409 // fsub v9.4s, v0.4s, v9.4s
-	WORD $0x6e28dd48 // fmul v8.4s, v10.4s, v8.4s
-	WORD $0x6e29dd69 // fmul v9.4s, v11.4s, v9.4s
-	FMOVQ F8, 0(R7)
-	FMOVQ F9, 64(R7)
-	VLD1R (R8), [V8.S4]
-	ADD $4, R8, R1
-	VLD1R (R1), [V9.S4]
-	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
-	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	ADD $128, R4
-	ADD $128, R5
-	ADD $128, R6
-	ADD $128, R7
-	ADD $8, R8
-	SUB $2, R9
-	CMP $2, R9
-	BGE loop8
-done8:
-	CMP $1, R9
-	BLT done9
-loop9:
-	FMOVQ 0(R6), F8
-	FMOVQ 0(R4), F9
-	WORD $0x6ea8e52a // fcmgt v10.4s, v9.4s, v8.4s
-	WORD $0x6e681d2a // bsl v10.16b, v9.16b, v8.16b
-	WORD $0x6ea1e54a // fcmgt v10.4s, v10.4s, v1.4s
-	WORD $0x4e20d52b // fadd v11.4s, v9.4s, v0.4s
-	WORD $0x6eabe47d // fcmgt v29.4s, v3.4s, v11.4s
-	WORD $0x6e631d7d // bsl v29.16b, v11.16b, v3.16b
-	VMOV V29.B16, V11.B16
-	VMOV V10.B16, V31.B16
-	WORD $0x6e691d7f // bsl v31.16b, v11.16b, v9.16b
-	VMOV V31.B16, V9.B16
-	FMOVQ F9, 0(R4)
-	FMOVQ 0(R5), F11
-	WORD $0x6e22dd6c // fmul v12.4s, v11.4s, v2.4s
-	WORD $0x6ea6e59d // fcmgt v29.4s, v12.4s, v6.4s
-	WORD $0x6e661d9d // bsl v29.16b, v12.16b, v6.16b
-	VMOV V29.B16, V12.B16
-	VMOV V10.B16, V31.B16
-	WORD $0x6e6b1d9f // bsl v31.16b, v12.16b, v11.16b
-	VMOV V31.B16, V11.B16
-	FMOVQ F11, 0(R5)
-	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
-	WORD $0x6ea4e53d // fcmgt v29.4s, v9.4s, v4.4s
-	WORD $0x6e641d3d // bsl v29.16b, v9.16b, v4.16b
-	VMOV V29.B16, V9.B16
-	VMOV V10.B16, V31.B16
-	WORD $0x6e601d3f // bsl v31.16b, v9.16b, v0.16b
-	VMOV V31.B16, V9.B16
-	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
-	FMOVQ F9, 0(R6)
-	WORD $0x4ea8d408 // fsub v8.4s, v0.4s, v8.4s
-	WORD $0x6e28dd28 // fmul v8.4s, v9.4s, v8.4s
-	FMOVQ F8, 0(R7)
-	VLD1R (R8), [V8.S4]
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	ADD $64, R4
+	VMOV V9.B16, V31.B16
+	WORD $0x6e681d5f // bsl v31.16b, v10.16b, v8.16b
+	VMOV V31.B16, V8.B16
+	WORD $0x6e28dcea // fmul v10.4s, v7.4s, v8.4s
+	WORD $0x6e2adcca // fmul v10.4s, v6.4s, v10.4s
+	WORD $0x6e661d49 // bsl v9.16b, v10.16b, v6.16b
+	FMOVQ F7, 0(R5)
+	FMOVQ F8, 0(R6)
+	FMOVQ F9, 0(R7)
+	WORD $0x4ea6d406 // fsub v6.4s, v0.4s, v6.4s
+	WORD $0x6e26dd26 // fmul v6.4s, v9.4s, v6.4s
+	FMOVQ F6, 0(R8)
+	VLD1R (R9), [V6.S4]
+	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
 	ADD $64, R5
 	ADD $64, R6
 	ADD $64, R7
-	ADD $4, R8
-	SUB $1, R9
-	CMP $1, R9
-	BGE loop9
-done9:
-	MOVD forwardStep_inh(R0), R4
-	ADD R2<<2, R4
-	FMOVQ F7, 128(R4)
-	ADD $4, R2
-	SUB $1, R3
-	CMP $1, R3
+	ADD $64, R8
+	ADD $4, R9
+	SUB $1, R10
+	CMP $1, R10
 	BGE loop7
 done7:
+	MOVD forwardStep_inh(R0), R5
+	ADD R3<<2, R5
+	FMOVQ F5, 128(R5)
+	ADD $4, R3
+	SUB $1, R4
+	CMP $1, R4
+	BGE loop6
+done6:
+	SUB $1, R2
+	CMP $1, R2
+	BGE loop5
+done5:
+	MOVW $0x3f800000, R1
+	VDUP R1, V0.S4
+	ADD $forwardStep_threshold, R0, R1
+	VLD1R (R1), [V1.S4]
+	ADD $forwardStep_decay, R0, R1
+	VLD1R (R1), [V2.S4]
+	MOVW $0x00000000, R1
+	VDUP R1, V3.S4
+	MOVW $0x21800000, R1
+	VDUP R1, V4.S4
+	MOVBU forwardStep_printed(R0), R2
+	CMP $1, R2
+	BLT done8
+loop8:
+	MOVD $0, R3
+	MOVD $4, R4
+	CMP $1, R4
+	BLT done9
+loop9:
+	MOVD forwardStep_clock(R0), R5
+	ADD R3<<2, R5
+	MOVD forwardStep_fading(R0), R6
+	ADD R3<<2, R6
+	MOVD forwardStep_output(R0), R7
+	ADD R3<<2, R7
+	MOVD forwardStep_slope(R0), R8
+	ADD R3<<2, R8
+	MOVD forwardStep_e(R0), R9
+	VMOV V3.B16, V5.B16
+	MOVD forwardStep_units(R0), R10
+	CMP $1, R10
+	BLT done10
+loop10:
+	FMOVQ 0(R7), F6
+	FMOVQ 0(R5), F7
+	FMOVQ 0(R6), F8
+	WORD $0x6ea6e4e9 // fcmgt v9.4s, v7.4s, v6.4s
+	WORD $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
+	WORD $0x6ea1e529 // fcmgt v9.4s, v9.4s, v1.4s
+	WORD $0x4e20d4ea // fadd v10.4s, v7.4s, v0.4s
+	VMOV V9.B16, V31.B16
+	WORD $0x6e671d5f // bsl v31.16b, v10.16b, v7.16b
+	VMOV V31.B16, V7.B16
+	WORD $0x6e22dd0a // fmul v10.4s, v8.4s, v2.4s
+	WORD $0x6ea4e55d // fcmgt v29.4s, v10.4s, v4.4s
+	WORD $0x6e641d5d // bsl v29.16b, v10.16b, v4.16b
+	VMOV V29.B16, V10.B16
+	VMOV V9.B16, V31.B16
+	WORD $0x6e681d5f // bsl v31.16b, v10.16b, v8.16b
+	VMOV V31.B16, V8.B16
+	WORD $0x6e28dcca // fmul v10.4s, v6.4s, v8.4s
+	WORD $0x6e661d49 // bsl v9.16b, v10.16b, v6.16b
+	FMOVQ F7, 0(R5)
+	FMOVQ F8, 0(R6)
+	FMOVQ F9, 0(R7)
+	WORD $0x4ea6d406 // fsub v6.4s, v0.4s, v6.4s
+	WORD $0x6e26dd26 // fmul v6.4s, v9.4s, v6.4s
+	FMOVQ F6, 0(R8)
+	VLD1R (R9), [V6.S4]
+	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	ADD $64, R5
+	ADD $64, R6
+	ADD $64, R7
+	ADD $64, R8
+	ADD $4, R9
+	SUB $1, R10
+	CMP $1, R10
+	BGE loop10
+done10:
+	MOVD forwardStep_inh(R0), R5
+	ADD R3<<2, R5
+	FMOVQ F5, 128(R5)
+	ADD $4, R3
+	SUB $1, R4
+	CMP $1, R4
+	BGE loop9
+done9:
+	SUB $1, R2
+	CMP $1, R2
+	BGE loop8
+done8:
+	MOVW $0x3f800000, R1
+	VDUP R1, V0.S4
+	ADD $forwardStep_threshold, R0, R1
+	VLD1R (R1), [V1.S4]
+	ADD $forwardStep_decay, R0, R1
+	VLD1R (R1), [V2.S4]
+	MOVW $0x00000000, R1
+	VDUP R1, V3.S4
+	MOVW $0x21800000, R1
+	VDUP R1, V4.S4
+	MOVBU forwardStep_floored(R0), R2
+	CMP $1, R2
+	BLT done11
+loop11:
+	MOVD $0, R3
+	MOVD $4, R4
+	CMP $1, R4
+	BLT done12
+loop12:
+	MOVD forwardStep_clock(R0), R5
+	ADD R3<<2, R5
+	MOVD forwardStep_fading(R0), R6
+	ADD R3<<2, R6
+	MOVD forwardStep_output(R0), R7
+	ADD R3<<2, R7
+	MOVD forwardStep_slope(R0), R8
+	ADD R3<<2, R8
+	MOVD forwardStep_e(R0), R9
+	VMOV V3.B16, V5.B16
+	MOVD forwardStep_units(R0), R10
+	CMP $1, R10
+	BLT done13
+loop13:
+	FMOVQ 0(R7), F6
+	FMOVQ 0(R5), F7
+	FMOVQ 0(R6), F8
+	WORD $0x6ea6e4e9 // fcmgt v9.4s, v7.4s, v6.4s
+	WORD $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
+	WORD $0x6ea1e529 // fcmgt v9.4s, v9.4s, v1.4s
+	WORD $0x4e20d4ea // fadd v10.4s, v7.4s, v0.4s
+	VMOV V9.B16, V31.B16
+	WORD $0x6e671d5f // bsl v31.16b, v10.16b, v7.16b
+	VMOV V31.B16, V7.B16
+	WORD $0x6e22dd0a // fmul v10.4s, v8.4s, v2.4s
+	WORD $0x6ea4e55d // fcmgt v29.4s, v10.4s, v4.4s
+	WORD $0x6e641d5d // bsl v29.16b, v10.16b, v4.16b
+	VMOV V29.B16, V10.B16
+	VMOV V9.B16, V31.B16
+	WORD $0x6e681d5f // bsl v31.16b, v10.16b, v8.16b
+	VMOV V31.B16, V8.B16
+	WORD $0x6e28dcea // fmul v10.4s, v7.4s, v8.4s
+	WORD $0x6ea1e55d // fcmgt v29.4s, v10.4s, v1.4s
+	WORD $0x6e611d5d // bsl v29.16b, v10.16b, v1.16b
+	VMOV V29.B16, V10.B16
+	WORD $0x6e2adcca // fmul v10.4s, v6.4s, v10.4s
+	WORD $0x6e661d49 // bsl v9.16b, v10.16b, v6.16b
+	FMOVQ F7, 0(R5)
+	FMOVQ F8, 0(R6)
+	FMOVQ F9, 0(R7)
+	WORD $0x4ea6d406 // fsub v6.4s, v0.4s, v6.4s
+	WORD $0x6e26dd26 // fmul v6.4s, v9.4s, v6.4s
+	FMOVQ F6, 0(R8)
+	VLD1R (R9), [V6.S4]
+	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	ADD $64, R5
+	ADD $64, R6
+	ADD $64, R7
+	ADD $64, R8
+	ADD $4, R9
+	SUB $1, R10
+	CMP $1, R10
+	BGE loop13
+done13:
+	MOVD forwardStep_inh(R0), R5
+	ADD R3<<2, R5
+	FMOVQ F5, 128(R5)
+	ADD $4, R3
+	SUB $1, R4
+	CMP $1, R4
+	BGE loop12
+done12:
+	SUB $1, R2
+	CMP $1, R2
+	BGE loop11
+done11:
+	MOVW $0x3f800000, R1
+	VDUP R1, V0.S4
+	MOVW $0x00000000, R1
+	VDUP R1, V1.S4
+	MOVBU forwardStep_none(R0), R2
+	CMP $1, R2
+	BLT done14
+loop14:
+	MOVD $0, R3
+	MOVD $4, R4
+	CMP $1, R4
+	BLT done15
+loop15:
+	MOVD forwardStep_output(R0), R5
+	ADD R3<<2, R5
+	MOVD forwardStep_slope(R0), R6
+	ADD R3<<2, R6
+	MOVD forwardStep_e(R0), R7
+	VMOV V1.B16, V2.B16
+	MOVD forwardStep_units(R0), R8
+	CMP $1, R8
+	BLT done16
+loop16:
+	FMOVQ 0(R5), F3
+	WORD $0x4ea3d404 // fsub v4.4s, v0.4s, v3.4s
+	WORD $0x6e24dc64 // fmul v4.4s, v3.4s, v4.4s
+	FMOVQ F4, 0(R6)
+	VLD1R (R7), [V4.S4]
+	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	ADD $64, R5
+	ADD $64, R6
+	ADD $4, R7
+	SUB $1, R8
+	CMP $1, R8
+	BGE loop16
+done16:
+	MOVD forwardStep_inh(R0), R5
+	ADD R3<<2, R5
+	FMOVQ F2, 128(R5)
+	ADD $4, R3
+	SUB $1, R4
+	CMP $1, R4
+	BGE loop15
+done15:
+	SUB $1, R2
+	CMP $1, R2
+	BGE loop14
+done14:
 	RET
 
 TEXT ·lossSlopeNEON(SB), $0-8
@@ -424,45 +458,9 @@ loop1:
 	MOVD lossSlope_errors(R0), R6
 	ADD R2<<2, R6
 	MOVD lossSlope_units(R0), R7
-	CMP $2, R7
+	CMP $1, R7
 	BLT done2
 loop2:
-	FMOVQ 0(R4), F3
-	FMOVQ 64(R4), F4
-	FMOVQ 0(R5), F5
-	FMOVQ 64(R5), F6
-	WORD $0x4ea5d465 // fsub v5.4s, v3.4s, v5.4s
-	WORD $0x4ea6d486 // fsub v6.4s, v4.4s, v6.4s
-	WORD $0x4ea3d427 // fsub v7.4s, v1.4s, v3.4s
-	WORD $0x4ea4d428 // fsub v8.4s, v1.4s, v4.4s
-	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	WORD $0x6ea3e41d // fcmgt v29.4s, v0.4s, v3.4s
-	WORD $0x6e631c1d // bsl v29.16b, v0.16b, v3.16b
-	VMOV V29.B16, V3.B16
-	WORD $0x6ea4e41d // fcmgt v29.4s, v0.4s, v4.4s
-	WORD $0x6e641c1d // bsl v29.16b, v0.16b, v4.16b
-	VMOV V29.B16, V4.B16
-	WORD $0x6e23fca3 // fdiv v3.4s, v5.4s, v3.4s
-	WORD $0x6e24fcc4 // fdiv v4.4s, v6.4s, v4.4s
-	FMOVQ 0(R6), F5
-	FMOVQ 64(R6), F6
-	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
-	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
-	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
-	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
-	FMOVQ F3, 0(R6)
-	FMOVQ F4, 64(R6)
-	ADD $128, R4
-	ADD $128, R5
-	ADD $128, R6
-	SUB $2, R7
-	CMP $2, R7
-	BGE loop2
-done2:
-	CMP $1, R7
-	BLT done3
-loop3:
 	FMOVQ 0(R4), F3
 	FMOVQ 0(R5), F4
 	WORD $0x4ea4d464 // fsub v4.4s, v3.4s, v4.4s
@@ -481,8 +479,8 @@ loop3:
 	ADD $64, R6
 	SUB $1, R7
 	CMP $1, R7
-	BGE loop3
-done3:
+	BGE loop2
+done2:
 	ADD $4, R2
 	SUB $1, R3
 	CMP $1, R3
@@ -539,74 +537,9 @@ loop1:
 	MOVD backwardStep_q(R0), R10
 	MOVD backwardStep_e(R0), R11
 	MOVD backwardStep_units(R0), R12
-	CMP $2, R12
+	CMP $1, R12
 	BLT done2
 loop2:
-	FMOVQ 0(R4), F6
-	FMOVQ 64(R4), F7
-	VLD1R (R11), [V10.S4]
-	ADD $4, R11, R1
-	VLD1R (R1), [V11.S4]
-	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
-	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	FMOVQ 0(R6), F10
-	FMOVQ 64(R6), F11
-	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
-	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
-	WORD $0x6e26dc0a // fmul v10.4s, v0.4s, v6.4s
-	WORD $0x6e27dc0b // fmul v11.4s, v0.4s, v7.4s
-	FMOVQ 0(R7), F12
-	FMOVQ 64(R7), F13
-	WORD $0x6e2cdc2c // fmul v12.4s, v1.4s, v12.4s
-	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x4e25d54a // fadd v10.4s, v10.4s, v5.4s
-	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
-	WORD $0x4ea5d54a // fsub v10.4s, v10.4s, v5.4s
-	WORD $0x4ea5d56b // fsub v11.4s, v11.4s, v5.4s
-	VLD1R (R10), [V12.S4]
-	ADD $4, R10, R1
-	VLD1R (R1), [V13.S4]
-	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
-	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	FMOVQ 0(R8), F12
-	FMOVQ 64(R8), F13
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
-	FMOVQ 0(R5), F12
-	FMOVQ 64(R5), F13
-	WORD $0x6e2cdd0c // fmul v12.4s, v8.4s, v12.4s
-	WORD $0x6e2ddd0d // fmul v13.4s, v8.4s, v13.4s
-	FMOVQ 0(R9), F14
-	FMOVQ 64(R9), F15
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	FMOVQ F10, 0(R6)
-	FMOVQ F11, 64(R6)
-	FMOVQ F6, 0(R8)
-	FMOVQ F7, 64(R8)
-	FMOVQ F12, 0(R9)
-	FMOVQ F13, 64(R9)
-	ADD $128, R4
-	ADD $128, R5
-	ADD $128, R6
-	ADD $128, R7
-	ADD $128, R8
-	ADD $128, R9
-	ADD $8, R10
-	ADD $8, R11
-	SUB $2, R12
-	CMP $2, R12
-	BGE loop2
-done2:
-	CMP $1, R12
-	BLT done3
-loop3:
 	FMOVQ 0(R4), F6
 	VLD1R (R11), [V7.S4]
 	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
@@ -622,15 +555,15 @@ loop3:
 	VLD1R (R10), [V10.S4]
 	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
 	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	FMOVQ 0(R8), F10
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	FMOVQ 0(R5), F10
-	WORD $0x6e2add0a // fmul v10.4s, v8.4s, v10.4s
-	FMOVQ 0(R9), F11
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 	FMOVQ F7, 0(R6)
+	FMOVQ 0(R8), F7
+	WORD $0x4e26d4e6 // fadd v6.4s, v7.4s, v6.4s
 	FMOVQ F6, 0(R8)
-	FMOVQ F10, 0(R9)
+	FMOVQ 0(R9), F6
+	FMOVQ 0(R5), F7
+	WORD $0x6e27dd07 // fmul v7.4s, v8.4s, v7.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	FMOVQ F6, 0(R9)
 	ADD $64, R4
 	ADD $64, R5
 	ADD $64, R6
@@ -641,8 +574,8 @@ loop3:
 	ADD $4, R11
 	SUB $1, R12
 	CMP $1, R12
-	BGE loop3
-done3:
+	BGE loop2
+done2:
 	MOVD backwardStep_inh(R0), R4
 	ADD R2<<2, R4
 	FMOVQ F9, 64(R4)

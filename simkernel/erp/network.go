@@ -1,8 +1,6 @@
 package erp
 
 import (
-	"math"
-
 	"example.org/repro/simkernel/fmath"
 	"example.org/repro/simkernel/isa"
 )
@@ -109,19 +107,13 @@ func newLayer(c Config, d Dynamics, wiring wiring, w Weights, steps int) *layer 
 		potential: l.state[:n*row], clock: l.state[n*row : 2*n*row], fading: l.state[2*n*row : 3*n*row], inh: l.state[3*n*row:],
 		b: w[Projection{Bias, l.name}].Values, q: make([]float32, n), e: make([]float32, n),
 		integration: float32(d.Integration), retention: float32(1 - d.Integration), clamp: float32(c.Clamp),
-		threshold: float32(d.Alpha.Threshold), decay: float32(fmath.Exp(-1 / d.Alpha.Peak)), maxClock: math.MaxFloat32,
+		threshold: float32(d.Alpha.Threshold), decay: float32(fmath.Exp(-1 / d.Alpha.Peak)),
+		alpha: c.Envelope == EnvelopeAlpha, printed: c.Envelope == EnvelopePrinted,
+		floored: c.Envelope == EnvelopeFloored, none: c.Envelope == EnvelopeNone,
 		inhRate: float32(c.Inhibition.Rate), elbow: float32(c.Inhibition.Elbow), elbowSlope: float32(c.Inhibition.Slope),
 	}
 	if l.inhibited {
 		l.step.q, l.step.e = w[Projection{Inh, l.name}].Values, w[Projection{l.name, Inh}].Values
-	}
-	switch c.Envelope {
-	case EnvelopePrinted:
-		l.step.maxClock = 1
-	case EnvelopeFloored:
-		l.step.minEnvelope = l.step.threshold
-	case EnvelopeNone:
-		l.step.threshold = math.MaxFloat32
 	}
 	l.reset()
 	return l

@@ -25,26 +25,40 @@ const row = 16
 // tiny is far below anything that matters, and far enough above float32's slow denormal range.
 const tiny = 0x1p-60
 
-// eachUnit runs body for every unit of a layer, two at a time. In body, unit i's data is at offset i from
-// the pointers in scalars and i × row from those in rows.
-func eachUnit(k *vec.Kernel, rows, scalars []vec.Ptr, body func(i int)) {
-	k.Tiles(k.Int("units", ""), []int{2, 1}, func(n int) {
-		k.Interleave(n, body)
+// eachUnit runs body for every unit of a layer, and moves on the pointers to the units' rows and to their weights.
+func eachUnit(k *vec.Kernel, rows, weights []vec.Ptr, body func()) {
+	k.Repeat(k.Int("units", ""), func() {
+		body()
 		for _, p := range rows {
-			p.Advance(n * row)
+			p.Advance(row)
 		}
-		for _, p := range scalars {
-			p.Advance(n)
+		for _, p := range weights {
+			p.Advance(1)
 		}
 	})
 }
 
 // forwardStep takes three passes over the units, since a CPU overlaps the rounds of short loops better.
 func forwardStep(k *vec.Kernel) {
-	for _, pass := range []func(*vec.Kernel){integrate, squash, fatigue} {
-		k.Lanes(row, 1, func() { pass(k) })
+	k.Lanes(row, 1, func() { integrate(k) })
+	k.Lanes(row, 1, func() { squash(k) })
+	for _, reading := range []struct {
+		name     string
+		envelope envelope
+	}{
+		{"alpha", func(c, fading, _ vec.Vec) vec.Vec { return c.Mul(fading) }},
+		{"printed", func(_, fading, _ vec.Vec) vec.Vec { return fading }},
+		{"floored", func(c, fading, theta vec.Vec) vec.Vec { return c.Mul(fading).Max(theta) }},
+		{"none", nil},
+	} {
+		k.If(reading.name, "a reading of A.2", func() {
+			k.Lanes(row, 1, func() { fatigue(k, reading.envelope) })
+		})
 	}
 }
+
+// An envelope gives V for a running clock c, from fading = α exp(-c/T).
+type envelope func(c, fading, theta vec.Vec) vec.Vec
 
 // integrate updates the inhibitory unit (A.3) and the potentials, and leaves clamp(u + b) in output.
 func integrate(k *vec.Kernel) {
@@ -65,49 +79,48 @@ func integrate(k *vec.Kernel) {
 		output    = k.Vectors("output", "receives a")
 		b, q      = k.Scalars("b", ""), k.Scalars("q", "")
 	)
-	eachUnit(k, []vec.Ptr{net, potential, output}, []vec.Ptr{b, q}, func(i int) {
-		at := i * row
-		x := net.Load(at).Add(q.Broadcast(i).Mul(inhibition))
-		u := d.Mul(x).Add(keep.Mul(potential.Load(at)))
-		potential.Store(at, u)
-		output.Store(at, low.Max(high.Min(u.Add(b.Broadcast(i)))))
+	eachUnit(k, []vec.Ptr{net, potential, output}, []vec.Ptr{b, q}, func() {
+		x := net.Load(0).Add(q.Broadcast(0).Mul(inhibition))
+		u := d.Mul(x).Add(keep.Mul(potential.Load(0)))
+		potential.Store(0, u)
+		output.Store(0, low.Max(high.Min(u.Add(b.Broadcast(0)))))
 	})
 }
 
 // squash turns output into s (A.1).
 func squash(k *vec.Kernel) {
 	output := k.Vectors("output", "")
-	eachUnit(k, []vec.Ptr{output}, nil, func(i int) { output.Store(i*row, sigmoid(k, output.Load(i*row))) })
+	eachUnit(k, []vec.Ptr{output}, nil, func() { output.Store(0, sigmoid(k, output.Load(0))) })
 }
 
-// fatigue turns output into a = s V (A.2).
-func fatigue(k *vec.Kernel) {
+// fatigue turns output into a = s V (A.2). Without an envelope V is 1.
+func fatigue(k *vec.Kernel, envelope envelope) {
 	var (
-		one      = k.Const(1)
-		theta    = k.Float("threshold", "θ")
-		decay    = k.Float("decay", "exp(-1/T)")
-		maxClock = k.Float("maxClock", "where c stops counting: 1 takes the factor c out of V")
-		minV     = k.Float("minEnvelope", "the least V")
-		clock    = k.Vectors("clock", "c")
-		fading   = k.Vectors("fading", "α exp(-c/T)")
-		output   = k.Vectors("output", "")
-		slope    = k.Vectors("slope", "receives V s (1 - s)")
-		e        = k.Scalars("e", "")
-		drive    = k.Var(k.Const(0))
+		one    = k.Const(1)
+		theta  = k.Float("threshold", "θ")
+		decay  = k.Float("decay", "exp(-1/T)")
+		clock  = k.Vectors("clock", "c")
+		fading = k.Vectors("fading", "α exp(-c/T)")
+		output = k.Vectors("output", "")
+		slope  = k.Vectors("slope", "receives V s (1 - s)")
+		e      = k.Scalars("e", "")
+		drive  = k.Var(k.Const(0))
 	)
-	eachUnit(k, []vec.Ptr{clock, fading, output, slope}, []vec.Ptr{e}, func(i int) {
-		at := i * row
-		s, c := output.Load(at), clock.Load(at)
-		running := c.Max(s).Greater(theta) // c > 0 or s > θ, since a running c is at least 1
-		c = running.Select(c.Add(one).Min(maxClock), c)
-		clock.Store(at, c)
-		f := fading.Load(at)
-		f = running.Select(f.Mul(decay).Max(k.Const(tiny)), f)
-		fading.Store(at, f)
-		a := s.Mul(running.Select(c.Mul(f).Max(minV), one))
-		output.Store(at, a)
-		slope.Store(at, a.Mul(one.Sub(s)))
-		drive.Accumulate(e.Broadcast(i).Mul(a))
+	eachUnit(k, []vec.Ptr{clock, fading, output, slope}, []vec.Ptr{e}, func() {
+		s := output.Load(0)
+		a := s
+		if envelope != nil {
+			c, f := clock.Load(0), fading.Load(0)
+			running := c.Max(s).Greater(theta) // c > 0 or s > θ, since a running c is at least 1
+			c = running.Select(c.Add(one), c)
+			f = running.Select(f.Mul(decay).Max(k.Const(tiny)), f)
+			a = running.Select(s.Mul(envelope(c, f, theta)), s)
+			clock.Store(0, c)
+			fading.Store(0, f)
+			output.Store(0, a)
+		}
+		slope.Store(0, a.Mul(one.Sub(s)))
+		drive.Accumulate(e.Broadcast(0).Mul(a))
 	})
 	k.Vectors("inh", "").Store(2*row, drive.Get())
 }
@@ -138,11 +151,10 @@ func lossSlope(k *vec.Kernel) {
 			target = k.Vectors("target", "y")
 			errors = k.Vectors("errors", "")
 		)
-		eachUnit(k, []vec.Ptr{output, target, errors}, nil, func(i int) {
-			at := i * row
-			a := output.Load(at)
-			slope := a.Sub(target.Load(at)).Div(floor.Max(a.Mul(k.Const(1).Sub(a))))
-			errors.Store(at, errors.Load(at).Add(weight.Mul(slope)))
+		eachUnit(k, []vec.Ptr{output, target, errors}, nil, func() {
+			a := output.Load(0)
+			slope := a.Sub(target.Load(0)).Div(floor.Max(a.Mul(k.Const(1).Sub(a))))
+			errors.Store(0, errors.Load(0).Add(weight.Mul(slope)))
 		})
 	})
 }
@@ -172,15 +184,13 @@ func backwardStep(k *vec.Kernel) {
 			q      = k.Scalars("q", "")
 			e      = k.Scalars("e", "")
 		)
-		eachUnit(k, []vec.Ptr{errors, output, delta, later, bSums, eSums}, []vec.Ptr{q, e}, func(i int) {
-			at := i * row
-			p := errors.Load(at).Add(e.Broadcast(i).Mul(z)).Mul(delta.Load(at))
-			now := flush(d.Mul(p).Add(keep.Mul(later.Load(at))))
-			feedback.Accumulate(q.Broadcast(i).Mul(now))
-			bSum, eSum := p.Add(bSums.Load(at)), z.Mul(output.Load(at)).Add(eSums.Load(at))
-			delta.Store(at, now)
-			bSums.Store(at, bSum)
-			eSums.Store(at, eSum)
+		eachUnit(k, []vec.Ptr{errors, output, delta, later, bSums, eSums}, []vec.Ptr{q, e}, func() {
+			p := errors.Load(0).Add(e.Broadcast(0).Mul(z)).Mul(delta.Load(0))
+			now := flush(d.Mul(p).Add(keep.Mul(later.Load(0))))
+			feedback.Accumulate(q.Broadcast(0).Mul(now))
+			delta.Store(0, now)
+			bSums.Store(0, bSums.Load(0).Add(p))
+			eSums.Store(0, eSums.Load(0).Add(z.Mul(output.Load(0))))
 		})
 		k.Vectors("inh", "").Store(row, feedback.Get())
 	})

@@ -38,6 +38,7 @@ const (
 	opSlice    // the argument called name
 	opPrefetch // src[0] + n
 	opInt
+	opFlag     // 0 or 1, from the bool argument called name
 	opIntConst // n
 	opCopy
 	opTimes     // by n
@@ -223,6 +224,12 @@ func (p Ptr) Prefetch(offset int) {
 // Repeat runs body count times, which may be 0. Only Vars and Ptrs carry values from one round to the next, or out.
 func (k *Kernel) Repeat(count Int, body func()) { k.Tiles(count, []int{1}, func(int) { body() }) }
 
+// If declares a bool argument, and runs body if it is true.
+func (k *Kernel) If(name, doc string, body func()) {
+	k.declare(name, "bool", doc)
+	k.Repeat(Int{k, k.record(op{code: opFlag, dst: k.newValue(integerKind), name: name})}, body)
+}
+
 // Tiles covers count things with as many tiles of the first size as fit, then of the second, and so on.
 // It runs body for each tile; whatever is left after the last size is not covered.
 func (k *Kernel) Tiles(count Int, sizes []int, body func(size int)) {
@@ -254,25 +261,4 @@ func (k *Kernel) Lanes(lanes, vecs int, body func()) {
 		k.record(op{code: opAdvance, dst: k.lane, src: []*value{k.lane}, n: step})
 	})
 	k.lane = nil
-}
-
-// Interleave runs body for i from 0 to n-1 and deals their operations out in turn, so that the CPU works on
-// one while the others wait. The runs must have the same form, no loops, and no dependence on one another
-// but Accumulate into a shared Var, which happens in the order of i.
-func (k *Kernel) Interleave(n int, body func(i int)) {
-	before, runs := k.body, make([][]*op, n)
-	for i := range runs {
-		k.body = nil
-		body(i)
-		runs[i] = k.body
-		if !slices.EqualFunc(runs[0], runs[i], func(a, b *op) bool { return a.code == b.code && a.code != opLoop }) {
-			panic("interleaved runs differ in form or hold a loop")
-		}
-	}
-	k.body = before
-	for position := range runs[0] {
-		for _, run := range runs {
-			k.body = append(k.body, run[position])
-		}
-	}
 }

@@ -147,6 +147,8 @@ func (e *neon) control(o *op) {
 	switch o.code {
 	case opSlice, opInt:
 		e.emit("MOVD", e.field(o.name, "R0"), e.integer(o.dst))
+	case opFlag:
+		e.emit("MOVBU", e.field(o.name, "R0"), e.integer(o.dst))
 	case opIntConst:
 		e.emit("MOVD", immediate(o.n), e.integer(o.dst))
 	case opCopy:

@@ -25,7 +25,7 @@ var portableArithmetic = map[opcode]string{
 }
 
 const portableHelpers = `
-func pick(condition bool, yes, no float32) float32 {
+func pick[T any](condition bool, yes, no T) T {
 	if condition {
 		return yes
 	}
@@ -80,6 +80,8 @@ func (e *portable) expression(o *op) string {
 		return "float32(" + strconv.FormatFloat(x, 'g', -1, 32) + ")"
 	case opFloat, opInt:
 		return "k." + o.name
+	case opFlag:
+		return fmt.Sprintf("pick(k.%s, 1, 0)", o.name)
 	case opSlice, opIntConst:
 		return strconv.Itoa(o.n)
 	case opTimes:

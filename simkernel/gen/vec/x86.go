@@ -188,6 +188,8 @@ func (e *x86) control(o *op) {
 		e.emit("PREFETCHT0", e.memory(o))
 	case opSlice, opInt:
 		e.emit("MOVQ", e.field(o.name, "DI"), e.integer(o.dst))
+	case opFlag:
+		e.emit("MOVBQZX", e.field(o.name, "DI"), e.integer(o.dst))
 	case opIntConst:
 		e.emit("MOVQ", immediate(o.n), e.integer(o.dst))
 	case opCopy:
