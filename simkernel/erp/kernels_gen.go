@@ -1198,6 +1198,46 @@ func outerSumPortable(k *outerSum) {
 	}
 }
 
+// argmax finds the first row with the greatest value, lane by lane.
+type argmax struct {
+	rows    []float32
+	count   int       // of rows, at most 2^24
+	winners []float32 // one row, which receives the indices
+}
+
+func argmaxPortable(k *argmax) {
+	v0 := float32(0)
+	v1 := float32(1)
+	v2 := 0
+	v3 := 16
+	for ; v3 >= 1; v3 -= 1 {
+		v4 := 0
+		v4 = v4 + v2
+		a1 := (*[1]float32)(k.rows[v4 : v4+1])
+		v5 := a1[0]
+		v6 := v5
+		v7 := v0
+		v8 := v0
+		v9 := k.count
+		for ; v9 >= 1; v9 -= 1 {
+			a2 := (*[1]float32)(k.rows[v4 : v4+1])
+			v10 := a2[0]
+			v11 := v10 > v6
+			v12 := pick(v11, v8, v7)
+			v7 = v12
+			v13 := pick(v10 > v6, v10, v6)
+			v6 = v13
+			v8 = v8 + v1
+			v4 = v4 + 16
+		}
+		v14 := 0
+		v14 = v14 + v2
+		a3 := (*[1]float32)(k.winners[v14 : v14+1])
+		a3[0] = v7
+		v2 = v2 + 1
+	}
+}
+
 // sumLanes adds up the lanes of each row, and clears them.
 type sumLanes struct {
 	rows   []float32

@@ -123,6 +123,23 @@ func outerSumAVX2(k *outerSum)
 //go:noescape
 func outerSumAVX512(k *outerSum)
 
+func (k *argmax) run(b isa.Backend) {
+	switch b {
+	case isa.AVX2:
+		argmaxAVX2(k)
+	case isa.AVX512:
+		argmaxAVX512(k)
+	default:
+		argmaxPortable(k)
+	}
+}
+
+//go:noescape
+func argmaxAVX2(k *argmax)
+
+//go:noescape
+func argmaxAVX512(k *argmax)
+
 func (k *sumLanes) run(b isa.Backend) {
 	switch b {
 	case isa.AVX2:

@@ -2649,6 +2649,78 @@ done8:
 	VZEROUPPER
 	RET
 
+TEXT ·argmaxAVX2(SB), $0-8
+	MOVQ k+0(FP), DI
+	VBROADCASTSS argmaxAVX2Table<>+0(SB), Y0
+	VBROADCASTSS argmaxAVX2Table<>+8(SB), Y1
+	MOVQ $0, AX
+	MOVQ $2, CX
+	CMPQ CX, $1
+	JLT done1
+loop1:
+	MOVQ argmax_rows(DI), DX
+	LEAQ (DX)(AX*4), DX
+	VMOVUPS 0(DX), Y2
+	VMOVUPS Y0, Y3
+	VMOVUPS Y0, Y4
+	MOVQ argmax_count(DI), SI
+	CMPQ SI, $1
+	JLT done2
+loop2:
+	VMOVUPS 0(DX), Y5
+	VCMPPS $0x1e, Y2, Y5, Y6
+	VBLENDVPS Y6, Y4, Y3, Y6
+	VMOVUPS Y6, Y3
+	VMAXPS Y2, Y5, Y5
+	VMOVUPS Y5, Y2
+	VADDPS Y1, Y4, Y4
+	ADDQ $64, DX
+	SUBQ $1, SI
+	JGT loop2
+done2:
+	MOVQ argmax_winners(DI), DX
+	LEAQ (DX)(AX*4), DX
+	VMOVUPS Y3, 0(DX)
+	ADDQ $8, AX
+	SUBQ $1, CX
+	JGT loop1
+done1:
+	VZEROUPPER
+	RET
+DATA argmaxAVX2Table<>+0(SB)/8, $0x0
+DATA argmaxAVX2Table<>+8(SB)/8, $0x3f800000
+GLOBL argmaxAVX2Table<>(SB), RODATA|NOPTR, $16
+
+TEXT ·argmaxAVX512(SB), $0-8
+	MOVQ k+0(FP), DI
+	VBROADCASTSS argmaxAVX512Table<>+0(SB), Z0
+	VBROADCASTSS argmaxAVX512Table<>+8(SB), Z1
+	MOVQ argmax_rows(DI), AX
+	VMOVUPS 0(AX), Z2
+	VMOVUPS Z0, Z3
+	MOVQ argmax_count(DI), CX
+	CMPQ CX, $1
+	JLT done1
+loop1:
+	VMOVUPS 0(AX), Z4
+	VCMPPS $0x1e, Z2, Z4, K1
+	VBLENDMPS Z0, Z3, K1, Z5
+	VMOVUPS Z5, Z3
+	VMAXPS Z2, Z4, Z4
+	VMOVUPS Z4, Z2
+	VADDPS Z1, Z0, Z0
+	ADDQ $64, AX
+	SUBQ $1, CX
+	JGT loop1
+done1:
+	MOVQ argmax_winners(DI), AX
+	VMOVUPS Z3, 0(AX)
+	VZEROUPPER
+	RET
+DATA argmaxAVX512Table<>+0(SB)/8, $0x0
+DATA argmaxAVX512Table<>+8(SB)/8, $0x3f800000
+GLOBL argmaxAVX512Table<>(SB), RODATA|NOPTR, $16
+
 TEXT ·sumLanesAVX2(SB), $0-8
 	MOVQ k+0(FP), DI
 	VBROADCASTSS sumLanesAVX2Table<>+0(SB), Y0

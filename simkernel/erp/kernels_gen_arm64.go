@@ -88,6 +88,18 @@ func (k *outerSum) run(b isa.Backend) {
 //go:noescape
 func outerSumNEON(k *outerSum)
 
+func (k *argmax) run(b isa.Backend) {
+	switch b {
+	case isa.NEON:
+		argmaxNEON(k)
+	default:
+		argmaxPortable(k)
+	}
+}
+
+//go:noescape
+func argmaxNEON(k *argmax)
+
 func (k *sumLanes) run(b isa.Backend) {
 	switch b {
 	case isa.NEON:

@@ -1650,6 +1650,50 @@ done18:
 done11:
 	RET
 
+TEXT ·argmaxNEON(SB), $0-8
+	MOVD k+0(FP), R0
+	MOVW $0x00000000, R1
+	VDUP R1, V0.S4
+	MOVW $0x3f800000, R1
+	VDUP R1, V1.S4
+	MOVD $0, R2
+	MOVD $4, R3
+	CMP $1, R3
+	BLT done1
+loop1:
+	MOVD argmax_rows(R0), R4
+	ADD R2<<2, R4
+	FMOVQ 0(R4), F2
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	MOVD argmax_count(R0), R5
+	CMP $1, R5
+	BLT done2
+loop2:
+	FMOVQ 0(R4), F5
+	WORD $0x6ea2e4a6 // fcmgt v6.4s, v5.4s, v2.4s
+	WORD $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
+	VMOV V6.B16, V3.B16
+	WORD $0x6ea2e4bd // fcmgt v29.4s, v5.4s, v2.4s
+	WORD $0x6e621cbd // bsl v29.16b, v5.16b, v2.16b
+	VMOV V29.B16, V5.B16
+	VMOV V5.B16, V2.B16
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	ADD $64, R4
+	SUB $1, R5
+	CMP $1, R5
+	BGE loop2
+done2:
+	MOVD argmax_winners(R0), R4
+	ADD R2<<2, R4
+	FMOVQ F3, 0(R4)
+	ADD $4, R2
+	SUB $1, R3
+	CMP $1, R3
+	BGE loop1
+done1:
+	RET
+
 TEXT ·sumLanesNEON(SB), $0-8
 	MOVD k+0(FP), R0
 	MOVW $0x00000000, R1

@@ -55,6 +55,13 @@ func (k *outerSum) run(b isa.Backend) {
 	}
 }
 
+func (k *argmax) run(b isa.Backend) {
+	switch b {
+	default:
+		argmaxPortable(k)
+	}
+}
+
 func (k *sumLanes) run(b isa.Backend) {
 	switch b {
 	default:

@@ -46,12 +46,14 @@ func (s *scorer) score(epoch int) (Point, []Outcome) {
 		for i := range s.mean {
 			s.mean[i] /= float32(s.training.Scored)
 		}
-		closest := s.closest()
+		multiply(b.backend, s.match, s.direction, s.mean, true)
+		var winners [row]float32
+		(&argmax{rows: s.match, count: len(s.examples), winners: winners[:]}).run(b.backend)
 		for lane, e := range s.examples[first:min(first+row, len(outcomes))] {
-			target := e.target(s.phase)
+			target, closest := e.target(s.phase), int(winners[lane])
 			o := Outcome{
-				Loss: s.loss(output, lane, target), Closest: closest[lane], Strict: s.strict(lane, target),
-				Nearest: slices.Equal(s.examples[closest[lane]].target(s.phase), target),
+				Loss: s.loss(output, lane, target), Closest: closest, Strict: s.strict(lane, target),
+				Nearest: slices.Equal(s.examples[closest].target(s.phase), target),
 			}
 			outcomes[first+lane] = o
 			point.Loss += float64(float64(e.Weight) * o.Loss)
@@ -64,19 +66,6 @@ func (s *scorer) score(epoch int) (Point, []Outcome) {
 		}
 	}
 	return point, outcomes
-}
-
-func (s *scorer) closest() (closest [row]int) {
-	multiply(s.batch.backend, s.match, s.direction, s.mean, true)
-	best := [row]float32(s.match)
-	for example := range s.examples {
-		for lane, match := range (*[row]float32)(s.match[example*row:]) {
-			if match > best[lane] {
-				best[lane], closest[lane] = match, example
-			}
-		}
-	}
-	return closest
 }
 
 func (s *scorer) strict(lane int, target []float32) bool {

@@ -16,6 +16,7 @@ var erpKernels = []vec.Description{
 	{Name: "product", Doc: "multiplies rows by a matrix of weights.", Describe: func(k *vec.Kernel) { product(k, false) }},
 	{Name: "addProduct", Doc: "continues the sums of a product.", Describe: func(k *vec.Kernel) { product(k, true) }},
 	{Name: "outerSum", Doc: "adds to the gradient of a matrix of weights, lane by lane.", Describe: outerSum},
+	{Name: "argmax", Doc: "finds the first row with the greatest value, lane by lane.", Describe: argmax},
 	{Name: "sumLanes", Doc: "adds up the lanes of each row, and clears them.", Describe: sumLanes},
 }
 

@@ -130,3 +130,18 @@ func sumLanes(k *vec.Kernel) {
 		totals.Advance(n)
 	})
 }
+
+func argmax(k *vec.Kernel) {
+	k.Lanes(row, 1, func() {
+		rows := k.Vectors("rows", "")
+		best, winner, index := k.Var(rows.Load(0)), k.Var(k.Const(0)), k.Var(k.Const(0))
+		k.Repeat(k.Int("count", "of rows, at most 2^24"), func() {
+			x := rows.Load(0)
+			winner.Set(x.Greater(best.Get()).Select(index.Get(), winner.Get()))
+			best.Set(x.Max(best.Get()))
+			index.Accumulate(k.Const(1))
+			rows.Advance(row)
+		})
+		k.Vectors("winners", "one row, which receives the indices").Store(0, winner.Get())
+	})
+}
