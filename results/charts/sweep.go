@@ -101,7 +101,7 @@ func newSweepAxis(study findings.Study, label int) sweepAxis {
 
 // named spaces the values evenly. Long numbers are rounded, as far as they stay apart.
 func (a sweepAxis) named() figure.Axis {
-	for digits := 3; ; digits++ {
+	for digits := 3; digits < 17; digits++ {
 		names := slices.Clone(a.values)
 		for i, x := range a.numbers {
 			if rounded := strconv.FormatFloat(x, 'g', digits, 64); len(rounded) < len(names[i]) {
@@ -112,6 +112,7 @@ func (a sweepAxis) named() figure.Axis {
 			return figure.Axis{Label: a.key, Names: names}
 		}
 	}
+	return figure.Axis{Label: a.key, Names: a.values}
 }
 
 // scaled places numbers by their size, on a logarithmic scale if their ratios are more alike than their differences.

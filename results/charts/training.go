@@ -48,7 +48,7 @@ func learning(s *sheet) {
 		Name: "learning", Title: "Learning curves", Panels: panels, Columns: 3,
 		Caption: "Pretraining teaches the autoencoder to give back each spelling; then the rest learns the meanings. By “nearest” an item " +
 			"is right if its own target is the closest of all, and by “strict” if every unit is on the right side of a threshold. " +
-			"The claims use nearest, since the envelope has lowered the outputs by the time they are scored." + seeds,
+			"The claims use nearest, since the envelope has lowered the autoencoder’s outputs by the time they are scored." + seeds,
 	})
 }
 
