@@ -213,10 +213,10 @@ func (p Ptr) Store(offset int, x Vec) {
 	p.k.record(op{code: opStore, src: []*value{p.v, x.v}, n: offset})
 }
 
-// Prefetch asks for the cache line at an offset, which may lie outside the slice. It is a hint that only AVX-512 takes:
-// the others are slow enough for memory to keep up.
+// Prefetch asks for the cache line at an offset, which may lie outside the slice.
+// It is a hint, which only the x86 back ends take.
 func (p Ptr) Prefetch(offset int) {
-	if p.k.Width == 16 {
+	if p.k.Width >= 8 {
 		p.k.record(op{code: opPrefetch, src: []*value{p.v}, n: offset})
 	}
 }
