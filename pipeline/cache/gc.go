@@ -20,6 +20,9 @@ type Policy struct {
 	DryRun bool
 }
 
+// abandoned is the age at which a temporary file is taken to be a killed process's, however short the grace.
+const abandoned = time.Hour
+
 // Collect expires runs and action records, the least recently used first, until the limits are met, and removes the
 // objects that nothing refers to. It always keeps the latest run of each output folder that still exists.
 func (c *Cache) Collect(policy Policy) (removed, kept Usage, err error) {
@@ -87,8 +90,11 @@ func (g *collector) referToOutputs(from file, outputs manifest.Outputs) {
 }
 
 func (g *collector) link(c *Cache, inv inventory) {
-	for _, f := range slices.Concat(inv.objects, inv.temps) {
+	for _, f := range inv.objects {
 		g.nodes[f.name].garbage = true
+	}
+	for _, f := range inv.temps {
+		g.nodes[f.name].garbage = g.now.Sub(f.used) > abandoned
 	}
 	for _, f := range inv.folders {
 		folder, err := c.readFolder(f.name)
