@@ -66,7 +66,7 @@ func TestEveryParameterReachesItsReadersKeys(t *testing.T) {
 		"lexicon.file":       "item\nbab\nbad\ndab\ndid\ngig\nbig\n",
 		"pairs.file":         "prime,target,condition\nbab,bad,near\n",
 		"stimuli.dictionary": "cat K AE T\nbat B AE T\ncab K AE B\n",
-		"stimuli.file":       "item\ncat\n",
+		"stimuli.file":       "stimulus\ncat\n",
 	}
 	model, err := study.Model(os.DirFS(".."))
 	must(t, err)
