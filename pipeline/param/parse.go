@@ -46,7 +46,7 @@ func List(elements []Value) Value {
 	return literal(elements)
 }
 
-// ParseElement checks a single value, or one element of a list.
+// ParseElement checks a single value, or one element of a list. Text is taken as it is, with any spaces and quotes.
 func (d Decl) ParseElement(text string) (Value, error) {
 	if d.Auto && strings.EqualFold(text, Auto.String()) {
 		return Auto, nil
@@ -77,12 +77,18 @@ func (d Decl) parseNumber(text string) (Value, error) {
 	if err != nil || math.IsNaN(x) || math.IsInf(x, 0) || d.Kind == Int && x != math.Trunc(x) {
 		return "", d.Mismatch(strconv.Quote(text))
 	}
+	whole, errWhole := strconv.ParseInt(text, 10, 64)
+	before, after, _ := strings.Cut(text, ".")
 	within, err := inRange(x, d.Range)
 	switch {
 	case err != nil:
 		return "", err
-	case !within || d.Kind == Int && math.Abs(x) > 1<<53:
+	case d.Kind == Int && x != 0 && after == "000":
+		return "", fmt.Errorf("%s could be %s or %[2]s000; write one of those", text, before)
+	case !within || d.Kind == Int && math.Abs(x) >= 1<<53:
 		return "", fmt.Errorf("%s is out of the range %s", text, d.Range)
+	case errWhole == nil && x != 0 && strconv.FormatFloat(x, 'f', -1, 64) != strconv.FormatInt(whole, 10):
+		return "", fmt.Errorf("%s has more digits than a number keeps", text)
 	case d.Kind == Int || x == 0: // -0 is 0
 		return literal(int64(x)), nil
 	}
@@ -99,6 +105,8 @@ func (d Decl) Expects() string {
 	switch {
 	case d.List && d.Kind == String:
 		return "a list of names"
+	case d.List && d.Kind == Bool:
+		return "a list of true and false"
 	case d.List:
 		return "a list of " + string(d.Kind) + "s"
 	case d.Auto:

@@ -3,10 +3,10 @@ package config
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"reflect"
 	"slices"
 	"strings"
+	"unicode"
 
 	"example.org/repro/pipeline/manifest"
 	"example.org/repro/pipeline/param"
@@ -20,7 +20,6 @@ func (b *Builder) Apply(f *File) error {
 		return nil
 	}
 	root, sections := f.doc.root, tomlFields(reflect.TypeFor[Sections]())
-	seen := map[param.Key]bool{}
 	for _, field := range root.fields() {
 		var err error
 		switch name := field.name(root); {
@@ -32,7 +31,7 @@ func (b *Builder) Apply(f *File) error {
 		case name == readingKey:
 			err = b.applyReadings(field)
 		default:
-			err = b.applyParams(field, seen)
+			err = b.applyParams(field)
 		}
 		if err != nil {
 			return err
@@ -41,44 +40,54 @@ func (b *Builder) Apply(f *File) error {
 	return nil
 }
 
-func (b *Builder) applyParams(section entry, seen map[param.Key]bool) error {
-	root := section.doc.root
-	for _, leaf := range section.leaves() {
-		name := leaf.name(root)
+func (b *Builder) applyParams(section entry) error {
+	leaves := section.leaves()
+	if leaves == nil {
+		leaves = []entry{section}
+	}
+	for _, leaf := range leaves {
+		name := leaf.name(section.doc.root)
 		d, known := b.decls[param.Key(name)]
-		if !known {
-			return leaf.blame(b.unknownKey(name))
-		}
-		if seen[d.Key] {
-			return leaf.blame(fmt.Errorf("%s is set twice", d.Key))
+		switch {
+		case !known && leaf.fields() != nil && slices.Contains(b.sections(), name):
+			continue
+		case !known:
+			return leaf.blame(b.unknownKey(name, leaf.fields() != nil))
 		}
 		value, err := leaf.parse(d)
 		if err != nil {
 			return err
 		}
-		b.values[d.Key], b.origins[d.Key], seen[d.Key] = value, leaf.where(), true
+		b.values[d.Key], b.origins[d.Key] = value, leaf.where()
 	}
 	return nil
 }
 
-func (b *Builder) unknownKey(name string) error {
-	others := slices.AppendSeq([]string{seedsKey, sweepKey, readingKey, toleranceKey}, maps.Keys(tomlFields(reflect.TypeFor[Sections]())))
-	if last := name[strings.LastIndexByte(name, '.')+1:]; last == seedsKey || last == "remote" {
-		return fmt.Errorf("unknown key %q; %s belongs at the top of the file, before any [section]", name, last)
+// sections lists the first parts of the parameters' keys.
+func (b *Builder) sections() []string {
+	var names []string
+	for _, key := range b.values.Keys() {
+		name, _, _ := strings.Cut(string(key), ".")
+		names = append(names, name)
 	}
-	if first, rest, _ := strings.Cut(name, "."); rest != "" {
-		for i, other := range others { // so that [sweeps] finds [sweep]
-			if other != first {
-				others[i] = other + "." + rest
-			}
-		}
-		others = slices.DeleteFunc(others, func(other string) bool { return other[0] != name[0] })
+	return slices.Compact(names)
+}
+
+func (b *Builder) unknownKey(name string, emptySection bool) error {
+	candidates := topKeys()
+	first, rest, _ := strings.Cut(name, ".")
+	_, misplaced := b.decls[param.Key(rest)]
+	nearest := suggest.Nearest(first, append(b.sections(), candidates...))
+	switch {
+	case emptySection && rest == "", rest != "" && slices.Contains(candidates, nearest):
+		return fmt.Errorf("unknown section %q; did you mean %q?", first, nearest)
+	case misplaced || slices.Contains(candidates, rest):
+		return fmt.Errorf("unknown key %q; %s belongs at the top of the file, before any [section]", name, rest)
 	}
-	for key := range b.decls {
-		others = append(others, string(key))
+	for _, key := range b.values.Keys() {
+		candidates = append(candidates, string(key))
 	}
-	slices.Sort(others)
-	return suggest.Unknown("key", name, others)
+	return suggest.Unknown("key", name, candidates)
 }
 
 // parse checks a TOML value against a parameter's declaration, its type included.
@@ -104,6 +113,8 @@ func (e entry) parseElement(d param.Decl) (param.Value, error) {
 	text, kind := e.scalar()
 	numeric := func(k param.Kind) bool { return k == param.Int || k == param.Float }
 	switch {
+	case kind == param.String && d.Kind == param.File && strings.ContainsFunc(text, unicode.IsControl):
+		return "", e.blame(fmt.Errorf(`%s: in double quotes, \ starts an escape; write a path with / between its folders`, d.Key))
 	case kind == param.String && d.Kind == param.File:
 		text = e.doc.locate(text)
 	case kind == param.String && d.Auto && strings.EqualFold(text, param.Auto.String()):
@@ -111,7 +122,7 @@ func (e entry) parseElement(d param.Decl) (param.Value, error) {
 		return "", e.mismatch(d)
 	}
 	d.List = false
-	value, err := parse(d, text)
+	value, err := parseExactly(d, text)
 	return value, e.blame(err)
 }
 
@@ -133,6 +144,9 @@ func (b *Builder) applySeeds(e entry) (err error) {
 }
 
 func (b *Builder) applySweep(section entry) error {
+	if section.fields() == nil {
+		return section.expected("a table headed [sweep]")
+	}
 	for _, leaf := range section.leaves() {
 		d, err := b.decl(leaf.name(section))
 		if err != nil {
@@ -154,6 +168,7 @@ func (b *Builder) applySweep(section entry) error {
 			}
 			values = append(values, value)
 		}
+		b.origins[d.Key] = leaf.where()
 		b.addAxis(d.Key, values)
 	}
 	return nil
@@ -162,17 +177,21 @@ func (b *Builder) applySweep(section entry) error {
 // applyReadings replaces the points by the defaults and one for each [[reading]].
 func (b *Builder) applyReadings(list entry) error {
 	if list.elements() == nil {
-		return list.blame(errors.New("each reading is headed [[reading]]"))
+		return list.expected("a list of tables, each headed [[reading]]")
 	}
 	named := func(name string) manifest.Point {
 		return manifest.Point{Labels: []stage.Label{{Name: readingKey, Value: name}}, Params: param.Values{}}
 	}
 	b.points = []manifest.Point{named("default")}
+	taken := map[string]bool{"default": true}
 	for _, reading := range list.elements() {
 		point := named("")
 		for _, leaf := range reading.leaves() {
 			if leaf.name(reading) == "name" {
-				point.Labels[0].Value, _ = leaf.scalar()
+				var kind param.Kind
+				if point.Labels[0].Value, kind = leaf.scalar(); kind == "" {
+					return leaf.expected("text in quotes")
+				}
 				continue
 			}
 			d, err := b.decl(leaf.name(reading))
@@ -186,7 +205,10 @@ func (b *Builder) applyReadings(list entry) error {
 		if point.Labels[0].Value == "" || len(point.Params) == 0 {
 			return reading.blame(errors.New("a reading needs a name and at least one parameter"))
 		}
-		b.points = append(b.points, point)
+		if taken[point.Labels[0].Value] {
+			return reading.blame(fmt.Errorf("there is already a reading named %q", point.Labels[0].Value))
+		}
+		taken[point.Labels[0].Value], b.points = true, append(b.points, point)
 	}
-	return list.blame(checkLabels(b.points))
+	return nil
 }

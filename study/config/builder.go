@@ -3,7 +3,6 @@ package config
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -38,7 +37,10 @@ func (b *Builder) decl(name string) (param.Decl, error) {
 	if d, known := b.decls[key]; known {
 		return d, nil
 	}
-	return param.Decl{}, suggest.Unknown("parameter", key, slices.Sorted(maps.Keys(b.decls)))
+	if key == seedsKey || key == "seed" {
+		return param.Decl{}, errors.New("the seed is not a parameter; use --seeds, or seeds at the top of the config")
+	}
+	return param.Decl{}, suggest.Unknown("parameter", key, b.values.Keys())
 }
 
 // assignment splits KEY=TEXT.
@@ -51,15 +53,29 @@ func (b *Builder) assignment(text string) (param.Decl, string, error) {
 	return d, value, err
 }
 
-// parse checks a value from the command line.
+// parse checks a value from the command line. Quotes keep the spaces round a text.
 func parse(d param.Decl, text string) (param.Value, error) {
-	if text = strings.TrimSpace(text); len(text) > 1 && text[0] == '"' && text[len(text)-1] == '"' && !d.List {
+	if text = strings.TrimSpace(text); isQuoted(text) && !d.List {
 		text = text[1 : len(text)-1]
 	}
+	if d.Kind == param.File {
+		text = expandHome(text)
+	}
+	return parseExactly(d, text)
+}
+
+func isQuoted(text string) bool { return len(text) > 1 && text[0] == '"' && text[len(text)-1] == '"' }
+
+// parseExactly checks a value from a file, where a text's spaces and quotes are part of it.
+func parseExactly(d param.Decl, text string) (value param.Value, err error) {
 	if d.Kind == param.File && text != "" {
 		text = filepath.ToSlash(filepath.Clean(text))
 	}
-	value, err := d.Parse(text)
+	if d.List {
+		value, err = d.Parse(text)
+	} else {
+		value, err = d.ParseElement(text)
+	}
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", d.Key, err)
 	}
@@ -69,13 +85,14 @@ func parse(d param.Decl, text string) (param.Value, error) {
 // Set applies one --set KEY=VALUE. The key is then no longer varied.
 func (b *Builder) Set(text string) error {
 	d, typed, err := b.assignment(text)
+	var value param.Value
 	if err == nil {
-		b.values[d.Key], err = parse(d, typed)
+		value, err = parse(d, typed)
 	}
 	if err != nil {
 		return fmt.Errorf("--set %s: %w", text, err)
 	}
-	b.origins[d.Key] = "--set " + text
+	b.values[d.Key], b.origins[d.Key] = value, "--set "+text
 	b.axes = slices.DeleteFunc(b.axes, func(a axis) bool { return a.key == d.Key })
 	return nil
 }
@@ -96,7 +113,18 @@ func (b *Builder) Repeat(r manifest.Request) (err error) {
 		}
 		b.points = append(b.points, point)
 	}
-	return checkLabels(b.points)
+	if err := checkLabels(b.points); err != nil || HasReadings(r) {
+		return err
+	}
+	// As axes, the keys of a sweep give way to --set and --vary.
+	b.axes = axesOf(b.points)
+	points, err := grid(b.axes)
+	sameLabels := func(p, q manifest.Point) bool { return slices.Equal(p.Labels, q.Labels) }
+	if len(b.axes) > 0 && (err != nil || !slices.EqualFunc(points, b.points, sameLabels)) {
+		return errors.New("its points are not a grid")
+	}
+	b.points = nil
+	return nil
 }
 
 func (b *Builder) recheck(values param.Values) (param.Values, error) {
@@ -106,7 +134,7 @@ func (b *Builder) recheck(values param.Values) (param.Values, error) {
 		if err != nil {
 			return nil, err
 		}
-		if checked[d.Key], err = parse(d, values[key].String()); err != nil {
+		if checked[d.Key], err = parseExactly(d, values[key].String()); err != nil {
 			return nil, err
 		}
 	}
@@ -120,7 +148,7 @@ func (b *Builder) Request() (manifest.Request, error) {
 		return r, nil
 	}
 	if len(b.points) > 0 {
-		return r, errors.New("a run has either varied keys or a list of readings or points, not both")
+		return r, errors.New("a run has either a sweep or readings, not both")
 	}
 	var err error
 	r.Points, err = grid(b.axes)

@@ -4,24 +4,28 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
-	"github.com/pelletier/go-toml/v2/unstable"
 
 	"example.org/repro/pipeline/param"
 	"example.org/repro/results/sheet"
 )
 
-// document is a TOML file that knows the line of each key.
+// MaxSize is the limit for a config file.
+const MaxSize = 1 << 20
+
+// document is a TOML file that knows the place of each key.
 type document struct {
-	path  string
-	text  []byte
-	root  entry
-	lines map[string]int // by dotted key, in which an array's tables are numbered from 0
+	path string
+	text string
+	root entry
+	// places is by dotted key in lower case, in which an array's elements are numbered from 0.
+	places map[string]place
 }
 
 // entry is a TOML value with the dotted key that leads to it.
@@ -32,30 +36,59 @@ type entry struct {
 }
 
 func parseDocument(path string, data []byte) (*document, error) {
+	if len(data) > MaxSize {
+		return nil, fmt.Errorf("%s is larger than a config's limit of 1 MiB", path)
+	}
 	text, err := sheet.Text(data)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		problem, _, _ := strings.Cut(err.Error(), ";") // its remedy is for spreadsheets
+		return nil, fmt.Errorf("%s: %s; save the file as plain text in UTF-8", path, problem)
 	}
-	doc := &document{path: path, text: []byte(text), lines: map[string]int{}}
+	doc := &document{path: path, text: text}
+	if err := doc.index(); err != nil {
+		return nil, err
+	}
 	tree := map[string]any{}
 	if err := decode(doc, &tree); err != nil {
 		return nil, err
 	}
 	doc.root = entry{doc, "", tree}
-	doc.indexLines()
 	return doc, nil
 }
 
 func decode[T any](doc *document, into *T) error {
-	err := toml.Unmarshal(doc.text, into)
+	err := toml.Unmarshal([]byte(doc.text), into)
+	if err == nil {
+		return nil
+	}
 	located, ok := errors.AsType[*toml.DecodeError](err)
 	if !ok {
-		return err
+		return fmt.Errorf("%s: %w", doc.path, err)
 	}
 	line, _ := located.Position()
-	source := strings.Split(string(doc.text), "\n")
-	return fmt.Errorf("%s:%d: %s, in %.80q", doc.path, line, strings.TrimPrefix(located.Error(), "toml: "),
-		strings.TrimSpace(source[min(line, len(source))-1]))
+	lines := strings.Split(doc.text, "\n")
+	source := strings.TrimSpace(lines[min(line, len(lines))-1])
+	return fmt.Errorf("%s:%d: %s, in `%.80s`%s", doc.path, line, strings.TrimPrefix(located.Error(), "toml: "), source, remedy(source))
+}
+
+// remedy names the likely slip in a line that is not TOML.
+func remedy(line string) string {
+	line, _, _ = strings.Cut(line, "#")
+	_, value, _ := strings.Cut(line, "=")
+	value = strings.TrimSpace(value)
+	switch {
+	case strings.ContainsAny(line, "“”„‘’"):
+		return `; use straight quotes (")`
+	case strings.Contains(line, "\u00a0"):
+		return "; it has a no-break space"
+	case strings.Contains(value, `\`):
+		return "; write a path with / between its folders"
+	case value == "" || strings.ContainsAny(value[:1], `"'[{`) || toml.Unmarshal([]byte(line), &struct{}{}) == nil:
+		return ""
+	case strings.Trim(value, "0123456789,.") == "":
+		return "; write numbers as in 0.5 or 15000, and lists in brackets"
+	}
+	return "; text goes in quotes, and true and false are in lower case"
 }
 
 func join(prefix, name string) string {
@@ -65,41 +98,11 @@ func join(prefix, name string) string {
 	return prefix + "." + name
 }
 
-func (doc *document) indexLines() {
-	var parser unstable.Parser
-	parser.Reset(doc.text)
-	table, line, offset := "", 1, 0
-	counts := map[string]int{} // of the tables in each array
-	for parser.NextExpression() {
-		expression, key := parser.Expression(), ""
-		if expression.Kind == unstable.KeyValue {
-			key = table
-		}
-		for parts := expression.Key(); parts.Next(); {
-			start := int(parts.Node().Raw.Offset)
-			line, offset = line+strings.Count(string(doc.text[offset:start]), "\n"), start
-			key = join(key, strings.ToLower(string(parts.Node().Data)))
-			if expression.Kind == unstable.ArrayTable && parts.IsLast() {
-				counts[key]++
-			}
-			if n := counts[key]; n > 0 {
-				key = join(key, strconv.Itoa(n-1))
-			}
-			if doc.lines[key] == 0 {
-				doc.lines[key] = line
-			}
-		}
-		if expression.Kind != unstable.KeyValue {
-			table = key
-		}
-	}
-}
-
-// where is "repro.toml:12". A key within an inline table has that table's line.
+// where is "repro.toml:12". A key that the file lacks has the line of the nearest one above it.
 func (e entry) where() string {
 	for key := strings.ToLower(e.key); key != ""; key = key[:max(strings.LastIndexByte(key, '.'), 0)] {
-		if line := e.doc.lines[key]; line > 0 {
-			return e.doc.path + ":" + strconv.Itoa(line)
+		if at, found := e.doc.places[key]; found {
+			return e.doc.at(at.offset)
 		}
 	}
 	return e.doc.path
@@ -127,31 +130,27 @@ func (e entry) fields() []entry {
 	for _, name := range slices.Sorted(maps.Keys(table)) {
 		entries = append(entries, entry{e.doc, join(e.key, name), table[name]})
 	}
-	slices.SortStableFunc(entries, func(a, b entry) int {
-		return e.doc.lines[strings.ToLower(a.key)] - e.doc.lines[strings.ToLower(b.key)]
-	})
+	return inFileOrder(entries)
+}
+
+func inFileOrder(entries []entry) []entry {
+	slices.SortStableFunc(entries, func(a, b entry) int { return a.place().offset - b.place().offset })
 	return entries
 }
 
-// take removes an entry from a table.
-func (e entry) take(name string) (entry, bool) {
-	table, _ := e.value.(map[string]any)
-	value, found := table[name]
-	delete(table, name)
-	return entry{e.doc, join(e.key, name), value}, found
-}
+func (e entry) place() place { return e.doc.places[strings.ToLower(e.key)] }
 
-// leaves lists the values below a table, however its keys are nested or quoted.
+// leaves lists the values below a table, however its keys are nested or quoted. An empty table within it is a value.
 func (e entry) leaves() []entry {
-	fields := e.fields()
-	if fields == nil {
-		return []entry{e}
-	}
 	var leaves []entry
-	for _, field := range fields {
-		leaves = append(leaves, field.leaves()...)
+	for _, field := range e.fields() {
+		if below := field.leaves(); below != nil {
+			leaves = append(leaves, below...)
+		} else {
+			leaves = append(leaves, field)
+		}
 	}
-	return leaves
+	return inFileOrder(leaves)
 }
 
 // elements lists an array's values, and is nil for any other value.
@@ -177,6 +176,9 @@ func (e entry) scalar() (string, param.Kind) {
 	case int64:
 		return strconv.FormatInt(value, 10), param.Int
 	case float64:
+		if written := e.place().number; written != "" {
+			return written, param.Float
+		}
 		return strconv.FormatFloat(value, 'g', -1, 64), param.Float
 	case []any:
 		return "a list", ""
@@ -195,10 +197,20 @@ func (e entry) shown() string {
 	return text
 }
 
-// locate makes a path in the file relative to the working folder.
+// locate makes a path in the file relative to the working folder. One that was written on Windows works anywhere.
 func (doc *document) locate(path string) string {
-	if path == "" || filepath.IsAbs(path) {
+	if path = expandHome(strings.ReplaceAll(path, `\`, "/")); path == "" || filepath.IsAbs(path) {
 		return path
 	}
 	return filepath.Join(filepath.Dir(doc.path), path)
+}
+
+// expandHome replaces a leading ~, which a shell does not do after KEY=.
+func expandHome(path string) string {
+	if below, found := strings.CutPrefix(path, "~/"); found {
+		if home, err := os.UserHomeDir(); err == nil {
+			return filepath.Join(home, below)
+		}
+	}
+	return path
 }

@@ -16,31 +16,33 @@ func Flags(r manifest.Request, decls []param.Decl) []string {
 		words = append(words, "--seeds", FormatSeeds(r.Seeds))
 	}
 	var axes []axis
-	if len(r.Points) > 0 && !HasReadings(r) {
-		for _, label := range r.Points[0].Labels {
-			a, seen := axis{key: param.Key(label.Name)}, map[param.Value]bool{}
-			for _, point := range r.Points {
-				if value := point.Params[a.key]; !seen[value] {
-					seen[value], a.values = true, append(a.values, value)
-				}
-			}
-			axes = append(axes, a)
-		}
+	if !HasReadings(r) {
+		axes = axesOf(r.Points)
 	}
 	for _, d := range decls {
 		varied := slices.ContainsFunc(axes, func(a axis) bool { return a.key == d.Key })
 		if value, known := r.Params[d.Key]; known && value != d.Default && !varied {
-			words = append(words, "--set", string(d.Key)+"="+value.String())
+			words = append(words, "--set", string(d.Key)+"="+typed(value, false))
 		}
 	}
 	for _, a := range axes {
 		values := make([]string, len(a.values))
 		for i, value := range a.values {
-			values[i] = value.String()
+			values[i] = typed(value, true)
 		}
 		words = append(words, "--vary", string(a.key)+"="+strings.Join(values, ","))
 	}
 	return words
+}
+
+// typed spells a value for --set, or as one of several for --vary.
+func typed(value param.Value, amongOthers bool) string {
+	text := value.String()
+	ambiguous := amongOthers && (text == "" || strings.ContainsAny(text, ",[]"))
+	if text != string(value) && (ambiguous || text != strings.TrimSpace(text) || isQuoted(text)) {
+		return `"` + text + `"`
+	}
+	return text
 }
 
 // HasReadings reports whether a request's points are named readings rather than a grid.

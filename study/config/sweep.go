@@ -3,6 +3,7 @@ package config
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -32,7 +33,7 @@ func (b *Builder) Vary(text string) error {
 	case isSpan(d, typed):
 		values, err = span(d, typed)
 	default:
-		values, err = parseEach(d, splitOutsideBrackets(typed))
+		values, err = parseEach(d, splitValues(typed))
 	}
 	if err != nil {
 		return fmt.Errorf("--vary %s: %w", text, err)
@@ -42,15 +43,19 @@ func (b *Builder) Vary(text string) error {
 	return nil
 }
 
-// addAxis drops repeated values, and replaces an earlier axis of the key.
-func (b *Builder) addAxis(key param.Key, values []param.Value) {
+// newAxis drops repeated values.
+func newAxis(key param.Key, values []param.Value) axis {
 	seen := map[param.Value]bool{}
-	values = slices.DeleteFunc(values, func(v param.Value) bool {
+	return axis{key, slices.DeleteFunc(values, func(v param.Value) bool {
 		repeated := seen[v]
 		seen[v] = true
 		return repeated
-	})
-	b.axes = append(slices.DeleteFunc(b.axes, func(a axis) bool { return a.key == key }), axis{key, values})
+	})}
+}
+
+// addAxis replaces an earlier axis of the key.
+func (b *Builder) addAxis(key param.Key, values []param.Value) {
+	b.axes = append(slices.DeleteFunc(b.axes, func(a axis) bool { return a.key == key }), newAxis(key, values))
 }
 
 func parseEach(d param.Decl, words []string) (values []param.Value, err error) {
@@ -63,21 +68,24 @@ func parseEach(d param.Decl, words []string) (values []param.Value, err error) {
 	return values, nil
 }
 
-func splitOutsideBrackets(text string) []string {
-	depth := 0
-	words := strings.FieldsFunc(text, func(r rune) bool {
-		switch r {
-		case '[':
+// splitValues cuts at the commas that stand outside brackets and quotes.
+func splitValues(text string) []string {
+	var words []string
+	start, depth, quoted := 0, 0, false
+	for i, r := range text {
+		switch {
+		case r == '"':
+			quoted = !quoted
+		case quoted:
+		case r == '[':
 			depth++
-		case ']':
+		case r == ']':
 			depth--
+		case r == ',' && depth == 0:
+			words, start = append(words, text[start:i]), i+1
 		}
-		return r == ',' && depth == 0
-	})
-	if len(words) == 0 {
-		return []string{""}
 	}
-	return words
+	return append(words, text[start:])
 }
 
 func isSpan(d param.Decl, text string) bool {
@@ -100,6 +108,9 @@ func span(d param.Decl, text string) ([]param.Value, error) {
 	words = make([]string, n)
 	for i := range words {
 		x := (float64(from*float64(n-1-i)) + float64(to*float64(i))) / float64(n-1)
+		if i > 0 && i < n-1 && math.Abs(x) < 1e-14*math.Abs(to) { // what rounding left of 0
+			x = 0
+		}
 		words[i] = strconv.FormatFloat(x, 'g', 12, 64)
 	}
 	return parseEach(d, words)
@@ -124,6 +135,22 @@ func grid(axes []axis) ([]manifest.Point, error) {
 		points = finer
 	}
 	return points, nil
+}
+
+// axesOf undoes grid.
+func axesOf(points []manifest.Point) []axis {
+	if len(points) == 0 {
+		return nil
+	}
+	var axes []axis
+	for _, label := range points[0].Labels {
+		values := make([]param.Value, len(points))
+		for i, point := range points {
+			values[i] = point.Params[param.Key(label.Name)]
+		}
+		axes = append(axes, newAxis(param.Key(label.Name), values))
+	}
+	return axes
 }
 
 // checkLabels makes sure that labels tell the points apart and agree with their values, since tasks with the same
