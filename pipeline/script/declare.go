@@ -7,22 +7,14 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 
 	"example.org/repro/pipeline"
 	"example.org/repro/pipeline/manifest"
 	"example.org/repro/pipeline/param"
 	"example.org/repro/pipeline/suggest"
 )
-
-// MaxFiles is the limit for the files of one stage.
-const MaxFiles = 10_000
 
 // Error blames one of the scripts.
 type Error struct {
@@ -34,42 +26,6 @@ type Error struct {
 
 func (e *Error) Error() string { return fmt.Sprintf("stage %s: %v", e.Name, e.Err) }
 func (e *Error) Unwrap() error { return e.Err }
-
-// Expand replaces the patterns among the scripts' files by the names that they match now.
-func Expand(scripts []manifest.Script) ([]manifest.Script, error) {
-	scripts = slices.Clone(scripts)
-	for i, s := range scripts {
-		var names []string
-		for _, pattern := range s.Files {
-			matches, err := match(s.Dir, path.Clean(filepath.ToSlash(pattern)))
-			if names = append(names, matches...); err == nil && len(names) > MaxFiles {
-				err = fmt.Errorf("more than the limit of %d files", MaxFiles)
-			}
-			if err != nil {
-				return nil, &Error{i, s.Name, fmt.Errorf("files: %q: %w", pattern, err)}
-			}
-		}
-		slices.Sort(names)
-		scripts[i].Files = slices.Compact(names)
-	}
-	return scripts, nil
-}
-
-func match(dir, pattern string) ([]string, error) {
-	if !filepath.IsLocal(pattern) {
-		return nil, errors.New("it must lie in the config's folder, or below")
-	}
-	if info, err := os.Stat(filepath.Join(dir, pattern)); err == nil && !info.IsDir() {
-		return []string{pattern}, nil
-	} else if err == nil {
-		pattern += "/**"
-	}
-	matches, err := doublestar.Glob(os.DirFS(dir), pattern, doublestar.WithFilesOnly(), doublestar.WithFailOnIOErrors())
-	if err == nil && len(matches) == 0 {
-		err = errors.New("no such file")
-	}
-	return matches, err
-}
 
 // Add checks the scripts and appends a node for each to the model, after those that it reads from.
 func Add(model *pipeline.Model, scripts []manifest.Script, host *Host) error {
@@ -95,17 +51,22 @@ func Add(model *pipeline.Model, scripts []manifest.Script, host *Host) error {
 			}
 		}
 	}
-	return sortNodes(model, builtIn)
+	if stuck := sortNodes(model, builtIn); stuck != nil {
+		i := slices.IndexFunc(scripts, func(s manifest.Script) bool { return s.Name == stuck.Name })
+		return &Error{i, stuck.Name, errors.New("its inputs lead in a circle")}
+	}
+	return nil
 }
 
-// sortNodes orders the nodes from start on by what they read, and otherwise keeps their order.
-func sortNodes(model *pipeline.Model, start int) error {
+// sortNodes orders the nodes from start on by what they read, and otherwise keeps their order. It gives a node that
+// has no place, if there is one.
+func sortNodes(model *pipeline.Model, start int) *pipeline.Node {
 	for pending := model.Nodes[start:]; len(pending) > 0; pending = pending[1:] {
 		next := slices.IndexFunc(pending, func(node *pipeline.Node) bool {
 			return !slices.ContainsFunc(model.Upstream(node), func(writer *pipeline.Node) bool { return slices.Contains(pending, writer) })
 		})
 		if next < 0 {
-			return fmt.Errorf("stage %s: its inputs lead in a circle", pending[0].Name)
+			return pending[0]
 		}
 		node := pending[next]
 		copy(pending[1:next+1], pending[:next])
@@ -127,20 +88,18 @@ func check(model *pipeline.Model, s manifest.Script) error {
 		return errors.New(`it needs a command, such as ["python3", "analysis.py"]`)
 	case s.Format != "" && s.Format != "arrow" && s.Format != "csv":
 		return fmt.Errorf(`format is "arrow" or "csv", not %q`, s.Format)
-	case s.Lock != "" && !filepath.IsLocal(s.Lock):
-		return errors.New("lock must lie in the config's folder, or below")
+	case len(s.Version) > 0 && s.Version[0] == "":
+		return errors.New(`version needs a command, such as ["julia", "--version"]`)
 	}
-	for _, word := range s.Command[1:] {
-		if info, err := os.Stat(word); err == nil && info.Mode().IsRegular() && filepath.IsAbs(word) {
-			return fmt.Errorf("a change to %s would go unnoticed; list it in files, and give its relative path", word)
+	if err := checkFiles(s); err != nil {
+		return err
+	}
+	for _, name := range s.Env {
+		if name, _, hasValue := strings.Cut(name, "="); hasValue || name == "" || strings.ContainsAny(name, "$ ,") {
+			return fmt.Errorf(`env lists only names of variables, as in ["PYTHONPATH"]; found one that starts %q`, name)
 		}
 	}
-	for _, name := range s.Files {
-		if top, _, _ := strings.Cut(name, "/"); !filepath.IsLocal(name) || slices.Contains(reserved, top) {
-			return fmt.Errorf("files: %s must lie in the config's folder, but not in %s", name, strings.Join(reserved, ", "))
-		}
-	}
-	for key := range s.Params {
+	for _, key := range s.Params.Keys() {
 		if err := manifest.CheckName(string(key)); err != nil {
 			return fmt.Errorf("params: %w", err)
 		}

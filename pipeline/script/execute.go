@@ -31,14 +31,24 @@ func execute(ctx context.Context, command []string, dir string, variables []stri
 	if cmd.Process != nil {
 		_ = cmd.Cancel() // whatever it left running
 	}
-	if err == nil || errors.Is(err, exec.ErrWaitDelay) {
+	switch {
+	case ctx.Err() != nil:
+		return "", context.Cause(ctx)
+	case err == nil || errors.Is(err, exec.ErrWaitDelay):
 		return string(output), nil
 	}
-	said := strings.TrimSpace(strings.ToValidUTF8(string(output[max(0, len(output)-shownOutput):]), "?"))
-	if said != "" {
-		said = "; it said:\n" + said
+	return "", fmt.Errorf("%s: %w%s", CommandLine(command), err, said(string(output)))
+}
+
+// said is the end of a program's output, as the close of an error message.
+func said(output string) string {
+	if len(output) > shownOutput {
+		output = "…" + output[len(output)-shownOutput:]
 	}
-	return "", fmt.Errorf("%s: %w%s", CommandLine(command), err, said)
+	if output = strings.TrimSpace(strings.ToValidUTF8(output, "")); output == "" {
+		return ""
+	}
+	return "; it said:\n" + output
 }
 
 // tail keeps the end of what is written to it.

@@ -1,14 +1,14 @@
 package script
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
-	"runtime"
+	"slices"
 	"strings"
 
 	"example.org/repro/pipeline"
@@ -28,7 +28,7 @@ type Host struct {
 	// is then taken to be unchanged.
 	Recall func(stageName string) digest.Index
 
-	runtimes map[string]*environment // by stage
+	probed map[string]*environment // by what the probe depends on
 }
 
 // prepare snapshots a script's files and fingerprints its environment.
@@ -43,11 +43,7 @@ func (h *Host) prepare(s manifest.Script, b pipeline.Binding) (*pipeline.Job, er
 func (h *Host) bind(s manifest.Script, b pipeline.Binding) (*pipeline.Job, error) {
 	run := &invocation{Script: s, files: map[string][]byte{}}
 	job := &pipeline.Job{Files: digest.Index{}, Params: declaration(s)}
-	names := s.Files
-	if s.Lock != "" {
-		names = append([]string{path.Clean(filepath.ToSlash(s.Lock))}, names...)
-	}
-	for _, name := range names {
+	for _, name := range copied(s) {
 		source := path.Join(s.Dir, name)
 		data, err := b.Files.Read(source)
 		if err != nil {
@@ -66,7 +62,7 @@ func (h *Host) bind(s manifest.Script, b pipeline.Binding) (*pipeline.Job, error
 	if run.environment, err = h.environment(s); err != nil {
 		return nil, err
 	}
-	job.Environment, job.Volatile = run.fingerprint, run.volatile
+	job.Environment, job.Volatile = run.fingerprint, cmp.Or(uncovered(s, values), run.volatile)
 	job.Run = func(env *stage.Env, _ int32) error { return run.run(env) }
 	job.Code, err = h.Module.Identity(packagePath)
 	return job, err
@@ -75,68 +71,38 @@ func (h *Host) bind(s manifest.Script, b pipeline.Binding) (*pipeline.Job, error
 // declaration puts what the config says of a script into its key, under names that no parameter can have.
 func declaration(s manifest.Script) param.Values {
 	outputs, _ := json.Marshal(s.Outputs) // strings cannot fail
-	return param.Values{
+	values := param.Values{
 		param.Key(s.Name + " command"): param.Text(CommandLine(s.Command)),
-		param.Key(s.Name + " format"):  param.Text(s.Format),
+		param.Key(s.Name + " format"):  param.Text(cmp.Or(s.Format, "arrow")),
 		param.Key(s.Name + " outputs"): param.Text(string(outputs)),
 	}
-}
-
-// environment is where a program runs.
-type environment struct {
-	program     string
-	variables   []string
-	fingerprint digest.Index
-	volatile    string
-}
-
-// passedOn are the variables that programs need in order to start and to find their packages. What they lead to is in
-// the fingerprint; their values are not, so that a project can move.
-var passedOn = []string{
-	"PATH", "HOME", "USER", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH",
-	"SYSTEMROOT", "PATHEXT", "USERPROFILE", "APPDATA", "LOCALAPPDATA",
-	"VIRTUAL_ENV", "CONDA_PREFIX", "PYENV_ROOT", "PYENV_VERSION", "R_HOME", "R_LIBS", "R_LIBS_USER", "R_LIBS_SITE",
-}
-
-// fixed takes the locale, the clock's zone and Python's hash order out of a result.
-func fixed() []string {
-	locale := "C.UTF-8"
-	if runtime.GOOS == "darwin" {
-		locale = "en_US.UTF-8"
+	if len(s.Version) > 0 {
+		values[param.Key(s.Name+" version")] = param.Text(CommandLine(s.Version))
 	}
-	return []string{"LC_ALL=" + locale, "TZ=UTC", "SOURCE_DATE_EPOCH=0", "PYTHONHASHSEED=0", "PYTHONUTF8=1", "MPLBACKEND=Agg"}
+	return values
 }
 
-func (h *Host) environment(s manifest.Script) (*environment, error) {
-	if known := h.runtimes[s.Name]; known != nil {
-		return known, nil
+// uncovered gives the reason why no key can cover a script, or "".
+func uncovered(s manifest.Script, params param.Values) string {
+	if program := s.Command[0]; interpreterOf(program) == nil && s.Lock == "" && len(s.Version) == 0 {
+		return "it always runs, as it declares no lock file or version command for " + filepath.Base(program)
 	}
-	e := &environment{program: s.Command[0], variables: fixed(), fingerprint: digest.Index{}}
-	declared := digest.Index{"platform": digest.Of([]byte(runtime.GOOS + "/" + runtime.GOARCH))}
-	for _, name := range passedOn {
-		if value, set := os.LookupEnv(name); set {
-			e.variables = append(e.variables, name+"="+value)
+	words := slices.Clone(s.Command[1:])
+	for _, key := range params.Keys() {
+		texts := []string{params[key].String()}
+		_ = json.Unmarshal([]byte(params[key]), &texts) // a list of texts replaces it
+		words = append(words, texts...)
+	}
+	for _, word := range words {
+		if _, value, isOption := strings.Cut(word, "="); isOption && !filepath.IsAbs(word) {
+			word = value
+		}
+		if !filepath.IsAbs(word) || filepath.Dir(word) == word || slices.Contains(s.Version, word) {
+			continue
+		}
+		if info, err := os.Stat(word); err == nil && (info.IsDir() || info.Mode().IsRegular()) {
+			return "it always runs, as a change to " + word + " would go unnoticed; list it in files, by a relative path"
 		}
 	}
-	for _, name := range s.Env {
-		if value, set := os.LookupEnv(name); set {
-			e.variables = append(e.variables, name+"="+value)
-			declared["$"+name] = digest.Of([]byte(name + "=" + value))
-		}
-	}
-	if interpreterOf(e.program) == nil && s.Lock == "" && len(s.Version) == 0 {
-		e.volatile = "it always runs, as it declares no lock file or version command for " + filepath.Base(e.program)
-	}
-	if h.Recall != nil {
-		maps.Copy(e.fingerprint, h.Recall(s.Name))
-		maps.DeleteFunc(e.fingerprint, func(name string, _ digest.Hash) bool { return strings.HasPrefix(name, "$") })
-	} else if err := e.probe(h.Context, s); err != nil {
-		return nil, err
-	}
-	maps.Copy(e.fingerprint, declared)
-	if h.runtimes == nil {
-		h.runtimes = map[string]*environment{}
-	}
-	h.runtimes[s.Name] = e
-	return e, nil
+	return ""
 }

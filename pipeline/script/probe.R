@@ -1,11 +1,18 @@
 # Describes this interpreter, one tab-separated fact a line.
-say <- function(...) cat(paste("repro", ..., sep = "\t"), sep = "\n")
+say <- function(...) writeLines(paste("repro", ..., sep = "\t"))
 
+cat("\n") # A start-up file may have left a line open.
 say("program", file.path(R.home("bin"), "Rscript"))
 say("version", R.version.string, basename(extSoftVersion()[["BLAS"]]))
-packages <- installed.packages(fields = c("Packaged", "RemoteSha"), noCache = TRUE)
-say("package", packages[, "Package"], packages[, "Version"], packages[, "Packaged"], packages[, "RemoteSha"])
+
+packages <- utils::installed.packages(fields = c("Repository", "Packaged"), noCache = TRUE)
+say("package", packages[, "Package"], packages[, "Version"], packages[, "Packaged"])
+# A package that is not from a repository can change under one version.
+unpublished <- packages[is.na(packages[, "Repository"]) & !packages[, "Priority"] %in% "base", , drop = FALSE]
+files <- list.files(file.path(unpublished[, "LibPath"], unpublished[, "Package"]), recursive = TRUE, full.names = TRUE)
+say("package", tools::md5sum(files))
+say("package", list.files(file.path(R.home(), "..", "..", "conda-meta"), "[.]json$")) # conda also installs the C libraries.
 
 # The stage gets the libraries that a start-up file (renv's, say) chose, but runs none of that file's other code.
-say("variable", paste0("R_LIBS=", paste(.libPaths(), collapse = .Platform$path.sep)))
+say("variable", paste0(c("R_LIBS=", "R_LIBS_USER=", "R_LIBS_SITE="), paste(.libPaths(), collapse = .Platform$path.sep)))
 say("variable", paste0(c("R_PROFILE_USER=", "R_ENVIRON_USER="), nullfile()))

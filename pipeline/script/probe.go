@@ -3,10 +3,10 @@ package script
 import (
 	"context"
 	_ "embed"
-	"errors"
 	"fmt"
-	"io/fs"
+	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -42,7 +42,7 @@ func interpreterOf(program string) *interpreter {
 
 // probe asks in the project's folder, where a shim such as pyenv's picks the interpreter that the user means.
 func (e *environment) probe(ctx context.Context, s manifest.Script) error {
-	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
+	ctx, cancel := context.WithTimeoutCause(ctx, probeTimeout, fmt.Errorf("no answer within %v", probeTimeout))
 	defer cancel()
 	dir := filepath.FromSlash(s.Dir)
 	if _, err := os.Stat(dir); err != nil { // a run from elsewhere, made again
@@ -57,17 +57,40 @@ func (e *environment) probe(ctx context.Context, s manifest.Script) error {
 	}
 	language := interpreterOf(e.program)
 	if language == nil {
-		return nil
+		return e.hashProgram()
 	}
 	output, err := execute(ctx, []string{e.program, "-"}, dir, e.variables, language.probe)
 	if err != nil {
 		return fmt.Errorf("cannot ask %s for its version and packages: %w", language.name, err)
 	}
-	return e.learn(language.name, output)
+	return e.learn(ctx, language.name, output)
 }
 
-// learn takes in what a probe printed.
-func (e *environment) learn(language, output string) error {
+// hashProgram covers a program that is itself a user's script. A relative path leads to one of the stage's files.
+func (e *environment) hashProgram() error {
+	if !filepath.IsAbs(e.program) && filepath.Base(e.program) != e.program {
+		return nil
+	}
+	path, err := exec.LookPath(e.program)
+	if err != nil {
+		return fmt.Errorf(`%w; a command is a list of words, and one of your own files is started as "./NAME"`, err)
+	}
+	e.fingerprint["the program"], err = hashFile(path)
+	return err
+}
+
+func hashFile(path string) (digest.Hash, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return digest.Hash{}, err
+	}
+	defer file.Close()
+	hash, _, err := digest.Copy(io.Discard, file)
+	return hash, err
+}
+
+// learn takes in what a probe printed. Other lines come from the user's start-up files.
+func (e *environment) learn(ctx context.Context, language, output string) error {
 	var version, packages []byte
 	for line := range strings.Lines(output) {
 		fact, ours := strings.CutPrefix(strings.TrimRight(line, "\r\n"), "repro\t")
@@ -81,8 +104,8 @@ func (e *environment) learn(language, output string) error {
 			version = []byte(value)
 		case kind == "package":
 			packages = append(packages, line...)
-		case kind == "source":
-			hash, err := hashSources(value)
+		case kind == "modules":
+			hash, err := hashModules(ctx, value)
 			if err != nil {
 				e.volatile = fmt.Sprintf("it always runs, as %s can import from %s: %v", language, value, err)
 			}
@@ -94,31 +117,5 @@ func (e *environment) learn(language, output string) error {
 	}
 	e.fingerprint[language+"'s version"] = digest.Of(version)
 	e.fingerprint[language+"'s packages"] = digest.Of(packages)
-	return nil
-}
-
-// hashSources hashes a file, or the modules in a folder that can change without a new version.
-func hashSources(root string) (digest.Hash, error) {
-	var listing []byte
-	visited := 0
-	if resolved, err := filepath.EvalSymlinks(root); err == nil {
-		root = resolved
-	}
-	err := filepath.WalkDir(root, func(name string, entry fs.DirEntry, err error) error {
-		if visited++; visited > 10*MaxFiles {
-			return errors.New("it has too many files to watch")
-		}
-		switch extension := filepath.Ext(name); {
-		case err != nil:
-			return err
-		case entry.IsDir() && name != root && (strings.Contains(entry.Name(), ".") || entry.Name() == "site-packages"):
-			return fs.SkipDir // no module's name has a dot
-		case entry.IsDir(), name != root && extension != ".py" && extension != ".so" && extension != ".pyd":
-			return nil
-		}
-		data, err := os.ReadFile(name)
-		listing = fmt.Appendf(listing, "%q %s\n", strings.TrimPrefix(name, root), digest.Of(data))
-		return err
-	})
-	return digest.Of(listing), err
+	return context.Cause(ctx)
 }

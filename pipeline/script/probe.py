@@ -1,38 +1,53 @@
 # Describes this interpreter, one tab-separated fact a line.
 import sys
 
-sys.path[:] = [entry for entry in sys.path if entry]  # The project's own modules must not shadow the ones below.
+search = [entry for entry in sys.path if entry]
 import os
-import site
+
+# The standard library is covered by the version, and the user's own modules must not shadow it here.
+standard = os.path.dirname(os.__file__)
+own = [standard, os.path.join(sys.base_prefix, "DLLs"), *([sys.prefix, sys.base_prefix] if os.name == "nt" else [])]
+sys.path[:] = [entry for entry in search if entry in own or os.path.basename(entry) == "lib-dynload"]
 
 
 def say(*fields):
     print("repro", *fields, sep="\t")
 
 
+def editable_source(metadata):
+    """The folder that `pip install -e` left a package in, which need not be on the path."""
+    name = os.path.join(metadata, "direct_url.json")
+    if not os.path.isfile(name):
+        return None
+    import json
+
+    with open(name, encoding="utf-8") as file:
+        origin = json.load(file)
+    if not origin.get("dir_info", {}).get("editable"):
+        return None
+    from urllib.parse import urlparse
+    from urllib.request import url2pathname
+
+    return url2pathname(urlparse(origin["url"]).path)
+
+
+def listing(folder):
+    return sorted(os.listdir(folder)) if os.path.isdir(folder) else []
+
+
+print()  # A start-up file may have left a line open.
 say("program", sys.executable)
 say("version", sys.implementation.name, sys.version.replace("\n", " "))
-installed = [os.path.realpath(p) + os.sep for p in (sys.prefix, sys.base_prefix, site.USER_BASE, *site.getsitepackages()) if p]
-for folder in filter(os.path.isdir, sys.path):
-    if not (os.path.realpath(folder) + os.sep).startswith(tuple(installed)):
-        say("source", folder)  # From PYTHONPATH or a .pth file: it has no version that could be trusted.
-        continue
-    for name in sorted(os.listdir(folder)):
-        entry = os.path.join(folder, name)
-        if name.endswith(".py") and folder.endswith("-packages"):
-            say("source", entry)
-        if not name.endswith((".dist-info", ".egg-info", ".egg")):
-            continue
-        say("package", name)
-        if os.path.exists(origin := os.path.join(entry, "direct_url.json")):
-            import json
-
-            with open(origin, encoding="utf-8") as file:
-                origin = json.load(file)
-            if origin.get("dir_info", {}).get("editable"):
-                from urllib.parse import urlparse
-                from urllib.request import url2pathname
-
-                say("source", url2pathname(urlparse(origin["url"]).path))
-            elif os.path.exists(record := os.path.join(entry, "RECORD")):
-                say("source", record)  # Installed from a folder or a repository, perhaps again under one version.
+for name in ("PATH", "PYTHONPATH", "PYTHONHOME", "PYTHONNOUSERSITE", "PYTHONUSERBASE", "LD_LIBRARY_PATH"):
+    if name in os.environ:
+        say("variable", name + "=" + os.environ[name])  # The stage bypasses a shim, which may have set these.
+for entry in search:
+    if entry not in sys.path and os.path.exists(entry):
+        say("modules", entry)
+        for name in listing(entry):
+            source = name.endswith(".dist-info") and editable_source(os.path.join(entry, name))
+            if source:
+                say("modules", source)
+for name in listing(os.path.join(sys.base_prefix, "conda-meta")):
+    if name.endswith(".json"):
+        say("package", name)  # conda also installs the C libraries.

@@ -54,11 +54,15 @@ func (v *invocation) run(env *stage.Env) error {
 		return err
 	}
 	variables := append(slices.Clone(v.variables), "TMPDIR="+temp, "TEMP="+temp, "TMP="+temp)
-	if _, err := execute(env.Context, append([]string{v.program}, v.Command[1:]...), dir, variables, ""); err != nil {
-		return fmt.Errorf("%w\n(the program sees only the files that the stage lists in `files`)", err)
+	output, err := execute(env.Context, append([]string{v.program}, v.Command[1:]...), dir, variables, "")
+	if err != nil {
+		return fmt.Errorf("%w\n(the program sees only the files that the stage lists in `files`, and the variables in `env`)", err)
+	}
+	if err := v.checkUnchanged(env.Context, v.Script); err != nil {
+		return err
 	}
 	if err := v.collectTables(filepath.Join(dir, outputsDir), env); err != nil {
-		return err
+		return fmt.Errorf("%w%s", err, said(output))
 	}
 	return v.collectFigures(filepath.Join(dir, figuresDir), env)
 }

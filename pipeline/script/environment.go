@@ -1,0 +1,99 @@
+package script
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+
+	"example.org/repro/pipeline/digest"
+	"example.org/repro/pipeline/manifest"
+)
+
+// environment is where a program runs.
+type environment struct {
+	program     string
+	variables   []string
+	fingerprint digest.Index
+	// volatile is the reason why the fingerprint is incomplete, or empty.
+	volatile string
+}
+
+// passedOn are the variables that programs need in order to start and to find their packages. What they lead to is in
+// the fingerprint; their values are not, so that a project can move.
+var passedOn = []string{
+	"PATH", "HOME", "USER", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH",
+	"SYSTEMROOT", "PATHEXT", "USERPROFILE", "APPDATA", "LOCALAPPDATA",
+	"VIRTUAL_ENV", "CONDA_PREFIX", "PYENV_ROOT", "PYENV_VERSION", "R_HOME", "R_LIBS", "R_LIBS_USER", "R_LIBS_SITE",
+}
+
+// fixed takes the locale, the clock's zone, the number of cores and Python's hash order out of a result.
+func fixed() []string {
+	locale := "C.UTF-8"
+	if runtime.GOOS == "darwin" {
+		locale = "en_US.UTF-8"
+	}
+	return []string{
+		"LC_ALL=" + locale, "TZ=UTC", "SOURCE_DATE_EPOCH=0", "OMP_NUM_THREADS=1",
+		"PYTHONHASHSEED=0", "PYTHONUTF8=1", "MPLBACKEND=Agg",
+	}
+}
+
+// declaredEnvironment has all that can be known without starting a program.
+func declaredEnvironment(s manifest.Script) *environment {
+	e := &environment{program: s.Command[0], variables: fixed(), fingerprint: digest.Index{
+		"platform": digest.Of([]byte(runtime.GOOS + "/" + runtime.GOARCH)),
+	}}
+	for _, name := range slices.Concat(passedOn, s.Env) {
+		value, set := os.LookupEnv(name)
+		if !set {
+			continue
+		}
+		if e.variables = append(e.variables, name+"="+value); slices.Contains(s.Env, name) {
+			e.fingerprint["$"+name] = digest.Of([]byte(name + "=" + value))
+		}
+	}
+	return e
+}
+
+func (h *Host) environment(s manifest.Script) (*environment, error) {
+	e := declaredEnvironment(s)
+	if h.Recall != nil {
+		for name, hash := range h.Recall(s.Name) {
+			if _, declared := e.fingerprint[name]; !declared && !strings.HasPrefix(name, "$") {
+				e.fingerprint[name] = hash
+			}
+		}
+		return e, nil
+	}
+	question := fmt.Sprintf("%q", [][]string{{s.Dir, e.program}, s.Env, s.Version})
+	if known := h.probed[question]; known != nil {
+		return known, nil
+	}
+	if err := e.probe(h.Context, s); err != nil {
+		return nil, err
+	}
+	if h.probed == nil {
+		h.probed = map[string]*environment{}
+	}
+	h.probed[question] = e
+	return e, nil
+}
+
+// checkUnchanged keeps a result from being stored under the key of an environment that it was not made in. Unlike the
+// stage's files, an environment cannot be copied.
+func (e *environment) checkUnchanged(ctx context.Context, s manifest.Script) error {
+	now := declaredEnvironment(s)
+	if err := now.probe(ctx, s); err != nil {
+		return err
+	}
+	for _, name := range slices.Sorted(maps.Keys(e.fingerprint)) {
+		if now.fingerprint[name] != e.fingerprint[name] {
+			return fmt.Errorf("%s changed during the run, so the result was not stored; run it again", name)
+		}
+	}
+	return nil
+}
