@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# Installs repro as a user would, and checks the whole default run against the built-in golden set, in an empty folder
+# and from an empty cache.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+GOBIN=$scratch/bin go install .
+mkdir "$scratch/empty"
+cd "$scratch/empty"
+export REPRO_CACHE=$scratch/cache REPRO_REMOTE=
+"$scratch/bin/repro" check --quiet
+"$scratch/bin/repro" all --quiet | tee summary
+grep -q '^All 9 claims hold' summary
+grep -q ' 0 of [0-9]* stages ran' summary

@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# install.sh DIR installs the programs that the checks need: from Debian, and from conda-forge into DIR.
+set -euo pipefail
+tools=$1
+
+debian=(qemu-user chromium pocketsphinx-en-us wamerican zip)
+if ! dpkg -s "${debian[@]}" >/dev/null 2>&1; then
+  apt-get update -qq
+  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${debian[@]}"
+fi
+
+# conda NAME PACKAGE... makes an environment, unless one with just these packages was completed before.
+conda() {
+  local dir=$tools/$1
+  shift
+  [ "$(cat "$dir/installed" 2>/dev/null)" = "$*" ] && return
+  rm -rf "$dir"
+  micromamba create -y -q -p "$dir" -c conda-forge "$@"
+  echo "$*" >"$dir/installed"
+}
+conda lint golangci-lint=2.12.2 actionlint
+conda analysis python pyarrow pandas matplotlib-base r-base r-arrow
+
+"$(dirname "$0")/services/services.sh" install
