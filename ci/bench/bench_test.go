@@ -1,0 +1,111 @@
+package main
+
+import (
+	"errors"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestMedian(t *testing.T) {
+	for _, c := range []struct {
+		s    sample
+		want float64
+	}{{sample{7}, 7}, {sample{9, 1, 2}, 2}, {sample{10, 1, 4, 2}, 3}} {
+		before := slices.Clone(c.s)
+		if got := c.s.median(); got != c.want || !slices.Equal(c.s, before) {
+			t.Errorf("the median of %v is %v, not %v, and leaves %v", before, got, c.want, c.s)
+		}
+	}
+}
+
+func TestASlowRoundCancelsInARatio(t *testing.T) {
+	peer, own := sample{4, 40, 6}, sample{2, 20, 2}
+	if got := peer.over(own); !slices.Equal(got, sample{2, 2, 3}) {
+		t.Errorf("the ratios are %v", got)
+	}
+}
+
+func TestMeasurementsAlternate(t *testing.T) {
+	clock := 0
+	tick := func() int { clock++; return clock }
+	if got := alternate(3, tick, tick); !slices.Equal(got[0], []int{1, 3, 5}) || !slices.Equal(got[1], []int{2, 4, 6}) {
+		t.Errorf("the order is %v", got)
+	}
+}
+
+func TestCells(t *testing.T) {
+	for _, c := range []struct {
+		row  row
+		want string
+	}{
+		{row{"a", sample{1.9, 2.5, 2}, ratio, atLeast(2), "b"}, "a|2× (1.9–2.5)|≥ 2×|met|b"},
+		{row{"a", sample{1.9, 9, 1.98}, ratio, atLeast(2), ""}, "a|1.98× (1.9–9)|≥ 2×|MISSED|"},
+		{row{"a", sample{0.0312345}, percent, atMost(0.03), ""}, "a|3.12%|≤ 3%|MISSED|"},
+		{row{"a", sample{1234e6}, megabytes, atMost(2e9), ""}, "a|1,230 MB|≤ 2,000 MB|met|"},
+		{row{"a", sample{0.5}, seconds, target{}, ""}, "a|0.5 s|||"},
+		{row{"a", sample{math.NaN(), math.NaN()}, megabytes, atMost(3e8), ""}, "a|not measured|≤ 300 MB||"},
+	} {
+		if got := strings.Join(c.row.cells(), "|"); got != c.want {
+			t.Errorf("got %s, want %s", got, c.want)
+		}
+	}
+}
+
+func TestShareIsScaledToCPUTime(t *testing.T) {
+	e := execution{usage{wall: 10, cpu: 5}, []instance{
+		{"pretrain", "alpha", "ran", 1}, {"train", "alpha", "ran", 3}, {"train", "control", "ran", 4}, {"pairs", "alpha", "ran", 1},
+	}}
+	if got := e.share("alpha", "pretrain", "train"); got != 2 {
+		t.Errorf("the share is %v s, not 2", got)
+	}
+}
+
+func TestFlopsOfOneItem(t *testing.T) {
+	s := shape{items: 1, input: 2, hidden1: 3, hidden2: 5, semantics: 7, cleanup: 11}
+	nominal, needed := s.flops(schedule{pretrain: 1})
+	if nominal != 2*(6*2+6*3*16) || needed != 2*(6*2+6*3*15) {
+		t.Errorf("pretraining has %v and %v", nominal, needed)
+	}
+	nominal, needed = s.flops(schedule{train: 1})
+	if nominal != 2*16*(15*2+35*3+154*3) || needed != 2*(14*(15*2+35*3)+12*154*3) {
+		t.Errorf("training has %v and %v", nominal, needed)
+	}
+}
+
+func TestOnlyTheMarkedPartIsReplaced(t *testing.T) {
+	page := "# Title\n" + beginMark + "old\n" + endMark + "Method\n"
+	want := "# Title\n" + beginMark + "\nnew\n\n" + endMark + "Method\n"
+	for range 2 {
+		var err error
+		if page, err = replaceMarked(page, "new\n"); err != nil || page != want {
+			t.Fatalf("got %q and %v", page, err)
+		}
+	}
+	for _, page := range []string{"", beginMark, endMark, endMark + beginMark} {
+		if _, err := replaceMarked(page, "new\n"); err == nil {
+			t.Errorf("%q is taken to have both marks", page)
+		}
+	}
+}
+
+func TestTheRealPageIsWritten(t *testing.T) {
+	page, err := os.ReadFile(filepath.Join("..", "..", pagePath))
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Chdir(t.TempDir())
+	if err := errors.Join(os.Mkdir("docs", 0o777), os.WriteFile(pagePath, page, 0o666),
+		writePage(options{rounds: 5, full: true}, []row{{"Work", sample{3}, ratio, atLeast(2), "1 s"}})); err != nil {
+		t.Fatal(err)
+	}
+	written, err := os.ReadFile(pagePath)
+	for _, want := range []string{"`go run ./ci/bench -write -rounds 5 -full`", hardware(), "|---|\n| Work | 3× | ≥ 2× | met | 1 s |\n", "## Method"} {
+		if !strings.Contains(string(written), want) {
+			t.Errorf("the page lacks %q (%v)", want, err)
+		}
+	}
+}
