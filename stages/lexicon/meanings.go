@@ -6,33 +6,42 @@ import (
 
 	"example.org/repro/pipeline/stage"
 	"example.org/repro/simkernel/rng"
+	"example.org/repro/stages/internal/autosize"
 	"example.org/repro/stages/internal/wordlist"
 )
 
 // Meanings describes the meanings that are drawn when the word list names no features.
 type Meanings struct {
-	Units       int `param:"lexicon.semantic_units" default:"50" range:"[2,4000]" source:"stated" doc:"The units of the semantic layer. If lexicon.file names features, there is one unit for each instead."`
-	MinFeatures int `param:"lexicon.min_features" default:"3" range:"[1,4000]" source:"reading" doc:"The fewest semantic units that are on in a drawn meaning."`
-	MaxFeatures int `param:"lexicon.max_features" default:"7" range:"[1,4000]" source:"stated" doc:"The most semantic units that are on in a drawn meaning."`
+	Units       *int `param:"lexicon.semantic_units" default:"auto" range:"[2,4000]" source:"stated" doc:"The units of the semantic layer. auto gives the paper's 50 for its lexicon, and more for more words, whose meanings then overlap less and are learned sooner. If lexicon.file names features, there is one unit for each instead."`
+	MinFeatures int  `param:"lexicon.min_features" default:"3" range:"[1,4000]" source:"reading" doc:"The fewest semantic units that are on in a drawn meaning."`
+	MaxFeatures int  `param:"lexicon.max_features" default:"7" range:"[1,4000]" source:"stated" doc:"The most semantic units that are on in a drawn meaning."`
+}
+
+func (m Meanings) units(items int) int {
+	if m.Units != nil {
+		return *m.Units
+	}
+	return autosize.Semantics(items)
 }
 
 // check makes sure that so many items can get different meanings.
 func (m Meanings) check(named []string, items int) error {
+	units := m.units(items)
 	switch {
 	case len(named) > 0:
 		return nil
 	case m.MinFeatures > m.MaxFeatures:
 		return stage.Invalid("lexicon.min_features", "%d is above lexicon.max_features, which is %d", m.MinFeatures, m.MaxFeatures)
-	case m.MaxFeatures > m.Units:
-		return stage.Invalid("lexicon.max_features", "%d is above lexicon.semantic_units, which is %d", m.MaxFeatures, m.Units)
+	case m.MaxFeatures > units:
+		return stage.Invalid("lexicon.max_features", "%d is above lexicon.semantic_units, which is %d", m.MaxFeatures, units)
 	}
 	possible := 0
 	for on := m.MinFeatures; on <= m.MaxFeatures && possible < items; on++ {
-		possible += choose(m.Units, on, items)
+		possible += choose(units, on, items)
 	}
 	if possible < items {
 		return stage.Invalid("lexicon.semantic_units", "%d units with %d to %d on give only %d different meanings, for %d words and acronyms",
-			m.Units, m.MinFeatures, m.MaxFeatures, possible, items)
+			units, m.MinFeatures, m.MaxFeatures, possible, items)
 	}
 	return nil
 }
@@ -53,7 +62,7 @@ func (m Meanings) assign(seed int32, trained []wordlist.Entry, named []string) [
 		if len(named) > 0 {
 			meanings[i] = fromFeatures(e.Features, named)
 		} else {
-			meanings[i] = m.draw(seed, e.Item, taken)
+			meanings[i] = m.draw(seed, e.Item, m.units(len(trained)), taken)
 			taken[meanings[i]] = true
 		}
 	}
@@ -70,12 +79,12 @@ func fromFeatures(features, all []string) string {
 }
 
 // draw uses a stream of the item's own, so that adding a word to a list leaves the others their meanings.
-func (m Meanings) draw(seed int32, item string, taken map[string]bool) string {
+func (m Meanings) draw(seed int32, item string, units int, taken map[string]bool) string {
 	stream := rng.Stream(uint64(seed), "meaning/"+item)
 	for {
 		on := m.MinFeatures + stream.IntN(m.MaxFeatures-m.MinFeatures+1)
-		meaning := bytes.Repeat([]byte{'0'}, m.Units)
-		for _, unit := range stream.Perm(m.Units)[:on] {
+		meaning := bytes.Repeat([]byte{'0'}, units)
+		for _, unit := range stream.Perm(units)[:on] {
 			meaning[unit] = '1'
 		}
 		if !taken[string(meaning)] {

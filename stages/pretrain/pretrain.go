@@ -2,11 +2,10 @@
 package pretrain
 
 import (
-	"math"
-
 	"example.org/repro/pipeline/stage"
 	"example.org/repro/results/n400rows"
 	"example.org/repro/simkernel/erp"
+	"example.org/repro/stages/internal/autosize"
 	"example.org/repro/stages/internal/learning"
 	"example.org/repro/stages/internal/network"
 )
@@ -48,7 +47,7 @@ func run(env *stage.Env, p Params) error {
 		return err
 	}
 	sizes := erp.Sizes{Input: len(lessons.Examples[0].Input)}
-	sizes.Hidden1 = autoHidden1(sizes.Input, len(lessons.Examples))
+	sizes.Hidden1 = autosize.Hidden1(sizes.Input, len(lessons.Examples))
 	if p.Hidden1 != nil {
 		sizes.Hidden1 = *p.Hidden1
 	}
@@ -56,10 +55,4 @@ func run(env *stage.Env, p Params) error {
 		Instance: network.Instance(p.Replicate), Phase: erp.Early, Config: p.Units.Config(p.Network, sizes),
 		Lessons: lessons, Rule: p.Rule, Schedule: learning.Schedule(p.Schedule),
 	}.Run(env, outputs)
-}
-
-// autoHidden1 keeps the paper's 4 units for 3 inputs, times the square root of how much larger the lexicon is.
-func autoHidden1(inputs, items int) int {
-	growth := math.Sqrt(max(1, float64(items)/learning.PaperItems))
-	return max(20, int(math.Round(float64(4*inputs)/3*growth)))
 }

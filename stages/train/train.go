@@ -5,6 +5,7 @@ import (
 	"example.org/repro/pipeline/stage"
 	"example.org/repro/results/n400rows"
 	"example.org/repro/simkernel/erp"
+	"example.org/repro/stages/internal/autosize"
 	"example.org/repro/stages/internal/learning"
 	"example.org/repro/stages/internal/network"
 )
@@ -51,7 +52,7 @@ func run(env *stage.Env, p Params) error {
 		return err
 	}
 	sizes.Semantics, sizes.Cleanup = len(lessons.Examples[0].Meaning), p.Cleanup
-	sizes.Hidden2 = autoHidden2(len(lessons.Examples))
+	sizes.Hidden2 = autosize.Hidden2(len(lessons.Examples))
 	if p.Hidden2 != nil {
 		sizes.Hidden2 = *p.Hidden2
 	}
@@ -60,6 +61,3 @@ func run(env *stage.Env, p Params) error {
 		Lessons: lessons, Rule: p.Rule, Schedule: learning.Schedule(p.Schedule),
 	}.Run(env, outputs)
 }
-
-// autoHidden2 keeps the paper's 50 units for 77 items, up to 500 units.
-func autoHidden2(items int) int { return min(max(50, 50*items/learning.PaperItems), 500) }

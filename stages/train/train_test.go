@@ -137,7 +137,7 @@ func TestLayersAndStartingWeightsFollowTheLexicon(t *testing.T) {
 			hidden1, hidden2, largest = max(hidden1, w.FromUnit), max(hidden2, w.ToUnit), max(largest, w.Value)
 		}
 	}
-	if limit := .1 * 20 / float32(hidden1); hidden1 != 53 || hidden2 != 200 || largest > limit || largest < .99*limit {
+	if limit := .1 * 20 / float32(hidden1); hidden1 != 38 || hidden2 != 141 || largest > limit || largest < .99*limit {
 		t.Errorf("%d and %d hidden units, with weights up to %v", hidden1, hidden2, largest)
 	}
 }

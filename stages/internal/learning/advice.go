@@ -7,9 +7,6 @@ import (
 	"example.org/repro/simkernel/erp"
 )
 
-// PaperItems is the number of words and acronyms in the paper's lexicon.
-const PaperItems = 77
-
 // Needed is how many of so many items must be right by nearest for a phase to count as learned:
 // in proportion to 73 of 77 for the autoencoder and 75 of 77 for the meanings.
 func Needed(phase erp.Phase, items int) int {
@@ -17,7 +14,7 @@ func Needed(phase erp.Phase, items int) int {
 	if phase == erp.Early {
 		of77 = 73
 	}
-	return (of77*items + PaperItems - 1) / PaperItems
+	return (of77*items + 76) / 77
 }
 
 // advise says so when a phase did not learn, and what to try.
@@ -31,6 +28,9 @@ func (j Job) advise(env *stage.Env, curve []erp.Point) {
 		what, section, layer = "spellings", "pretrain", erp.Hidden1
 	}
 	wider := fmt.Sprintf("raise layers.%s (now %d)", layer, j.Config.Sizes.Of(layer))
+	if j.Phase == erp.Late {
+		wider += fmt.Sprintf(" or give meanings more features to differ in (now %d; see lexicon.semantic_units)", j.Config.Sizes.Semantics)
+	}
 	advice := fmt.Sprintf("Learning had stalled: %s, or lower %s.rate (now %v)", wider, section, j.Schedule.Rate)
 	if stillLearning(curve) {
 		advice = fmt.Sprintf("It was not done learning: raise %s.epochs (now %d), or %s", section, last.Epoch, wider)

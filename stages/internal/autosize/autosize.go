@@ -1,0 +1,27 @@
+// Package autosize gives the sizes of the layers for a lexicon: the paper's for the paper's, and more for a larger one.
+// The powers were found by trial on English words. They are multiples of 1/4, since Sqrt is the same on every CPU.
+package autosize
+
+import "math"
+
+// paperItems is the number of words and acronyms in the paper's lexicon.
+const paperItems = 77
+
+// grow multiplies a size by (items / paperItems)^(quarters / 4), but never shrinks it.
+func grow(size float64, items, quarters int) int {
+	root := math.Sqrt(math.Sqrt(max(1, float64(items)/paperItems)))
+	for range quarters {
+		size = float64(size * root)
+	}
+	return int(math.Round(size))
+}
+
+// Hidden1 starts from the paper's 4 units for 3 inputs.
+func Hidden1(inputs, items int) int { return min(grow(max(20, float64(4*inputs)/3), items, 1), 500) }
+
+// Hidden2 grows fastest, since it has to tell the items apart.
+func Hidden2(items int) int { return min(grow(50, items, 3), 1000) }
+
+// Semantics keeps drawn meanings from overlapping, which helps learning more than any hidden layer does.
+// It goes in tens, because a change of it draws all meanings anew.
+func Semantics(items int) int { return min(10*grow(5, items, 2), 500) }
