@@ -40,8 +40,9 @@ func (p *planned) checkShards(folder slurm.Folder, n int) error {
 	var unfinished []string
 	for i, tasks := range pipeline.NewSplit(p.graph).Shards(n) {
 		tasks = slices.DeleteFunc(tasks, func(t *pipeline.Task) bool { return !lacks[t] })
-		if len(tasks) > 0 && !reportsFailure(folder.Receipt(strconv.Itoa(i))) {
-			unfinished = append(unfinished, fmt.Sprintf("array task %d lacks %s, from %s", i, count(len(tasks), "stage"), tasks[0].ID))
+		if index := strconv.Itoa(i); len(tasks) > 0 && !reportsFailure(folder.Receipt(index)) {
+			unfinished = append(unfinished, fmt.Sprintf("array task %d lacks %s, from %s on; %s",
+				i, count(len(tasks), "stage"), tasks[0].ID, lastWords(folder.TaskLog(index))))
 		}
 	}
 	if len(unfinished) == 0 {
@@ -59,4 +60,14 @@ func reportsFailure(receipt string) bool {
 	var shard shardJSON
 	data, _ := os.ReadFile(receipt)
 	return json.Unmarshal(data, &shard) == nil && slices.ContainsFunc(shard.Stages, func(s stageJSON) bool { return s.Status == pipeline.Failed })
+}
+
+// lastWords quotes a log's last line, which is where repro or Slurm says why a task ended.
+func lastWords(log string) string {
+	data, _ := os.ReadFile(log)
+	text := strings.TrimSpace(string(data))
+	if text == "" {
+		return "it left no log"
+	}
+	return fmt.Sprintf("its log ends: %.300s", text[strings.LastIndexByte(text, '\n')+1:])
 }

@@ -49,13 +49,7 @@ func (c *call) openRemote(local *cache.Cache, file *config.File, options remote.
 	if options.Timeout = c.Duration("remote-timeout"); options.Timeout <= 0 {
 		return nil, fmt.Errorf("--remote-timeout must be more than 0, not %s", options.Timeout)
 	}
-	options.Warn = func(err error) {
-		if !options.Patient {
-			c.log.Warn().Msgf("%v; computing here instead", err)
-			return
-		}
-		c.log.Warn().Msg(err.Error())
-	}
+	options.Warn = func(err error) { c.log.Warn().Msgf("%v; going on without it", err) }
 	return remote.Open(local, options)
 }
 

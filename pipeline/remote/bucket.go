@@ -65,10 +65,7 @@ func (b *bucket) put(ctx context.Context, name string, data []byte, sent meter) 
 	_, err := b.client.PutObject(ctx, b.name, b.prefix+name, bytes.NewReader(data), int64(len(data)),
 		base64.StdEncoding.EncodeToString(sum[:]), digest.Of(data).String(),
 		minio.PutObjectOptions{Progress: sent, DisableContentSha256: true})
-	if err != nil {
-		return fmt.Errorf("cannot write to it: %w", b.explain(err))
-	}
-	return nil
+	return b.explain(err)
 }
 
 func (b *bucket) list(ctx context.Context, dir string, each func(name string, size int64)) error {

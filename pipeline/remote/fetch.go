@@ -67,9 +67,9 @@ func (r *Remote) fetch(ctx context.Context, key digest.Hash) error {
 // damage is the error for a file that a push would replace.
 func damage(what string, err error) error {
 	if errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("%s is %w: an object is missing; a push repairs it", what, cache.ErrDamaged)
+		return fmt.Errorf("%s is %w: an object is missing (a push repairs that)", what, cache.ErrDamaged)
 	}
-	return fmt.Errorf("%s is %w; a push repairs it", what, err)
+	return fmt.Errorf("%s is %w (a push repairs that)", what, err)
 }
 
 func (r *Remote) fetchObject(ctx context.Context, object manifest.Object, isTable bool) error {

@@ -50,7 +50,7 @@ func (f folder) open(_ context.Context, name string) (io.ReadCloser, error) {
 }
 
 func (f folder) put(_ context.Context, name string, data []byte, sent meter) error {
-	if f.create {
+	if f.create && name == cache.FormatPath { // the first write; a folder that vanishes later is a failure
 		if err := os.MkdirAll(f.dir, 0o777); err != nil {
 			return err
 		}
@@ -124,7 +124,7 @@ func (s sharedRoot) mkdirAll(dir string) error {
 	}
 	temp := dir + "." + rand.Text()
 	if err := s.Mkdir(temp, 0o777); err != nil {
-		return fmt.Errorf("cannot make the folder %s: %w", dir, errors.Unwrap(err))
+		return err
 	}
 	s.share(temp, fs.ModePerm|fs.ModeSetgid)
 	// A rename would replace an empty folder that another writer has just made and is about to use.
@@ -134,9 +134,8 @@ func (s sharedRoot) mkdirAll(dir string) error {
 	}
 	if err != nil {
 		_ = s.RemoveAll(temp)
-		_, lost := s.Stat(dir)
-		if lost == nil {
-			return nil
+		if _, absent := s.Stat(dir); absent == nil {
+			return nil // another writer was first
 		}
 	}
 	return err
@@ -145,7 +144,7 @@ func (s sharedRoot) mkdirAll(dir string) error {
 func (s sharedRoot) write(name string, data []byte, sent meter) error {
 	file, err := s.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
-		return fmt.Errorf("cannot write to it: %w", errors.Unwrap(err))
+		return err
 	}
 	s.share(name, 0o666)
 	for chunk := range slices.Chunk(data, 1<<20) {

@@ -168,11 +168,15 @@ func (r *Remote) get(ctx context.Context, name string, size, limit int64) ([]byt
 
 func (r *Remote) put(ctx context.Context, name string, data []byte) error {
 	_, err := request(ctx, r, func(ctx context.Context) (struct{}, error) {
-		return struct{}{}, r.store.put(ctx, name, data, r.watchdog.moved)
+		err := r.store.put(ctx, name, data, r.watchdog.moved)
+		if failed, ok := errors.AsType[*fs.PathError](err); ok {
+			err = failed.Err // the path is a temporary one
+		}
+		if err != nil {
+			err = errors.New("cannot write to it: " + err.Error())
+		}
+		return struct{}{}, err
 	})
-	if unsound(err) {
-		return r.giveUp(err)
-	}
 	return err
 }
 

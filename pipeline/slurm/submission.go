@@ -34,11 +34,18 @@ func (f Folder) Request() string { return f.file("request.zip") }
 // Receipt is what the shard with an index printed. It is empty unless the shard ran to its end.
 func (f Folder) Receipt(index string) string { return f.file("task-" + index + ".json") }
 
-// Result and Log are the standard output and error of the gathering job.
+// TaskLog is the log of the shard with an index.
+func (f Folder) TaskLog(index string) string { return f.file(taskLog(index)) }
+
+func taskLog(index string) string { return "task-" + index + ".log" }
+
+const gatherLog = "gather.log"
+
+// Result is the standard output of the gathering job.
 func (f Folder) Result() string { return f.file("result.txt") }
 
-// Log is described with Result.
-func (f Folder) Log() string { return f.file("gather.log") }
+// Log is the standard error of the gathering job.
+func (f Folder) Log() string { return f.file(gatherLog) }
 
 // program is a copy of repro, which a new build does not replace while the jobs are queued.
 func (f Folder) program() string { return f.file("repro") }
@@ -72,31 +79,27 @@ type job struct {
 
 func (s *Submission) jobs() ([]job, error) {
 	if strings.Contains(string(s.Folder), `\`) {
-		return nil, errors.New("Slurm cannot write logs to a path with a backslash; choose another --out") //nolint:staticcheck // a name
+		return nil, errors.New("the output folder's path has a backslash, which Slurm drops from the names of logs; choose another --out")
 	}
-	f, shards := s.Folder, strconv.Itoa(s.Shards)
-	repro := func(words ...string) string {
-		return shellescape.QuoteCommand(slices.Concat([]string{f.program()}, words, s.Flags)) + ` --jobs "${SLURM_CPUS_ON_NODE:-1}"`
+	const dir Folder = "$dir"
+	shards, index := strconv.Itoa(s.Shards), "$SLURM_ARRAY_TASK_ID"
+	head := "#!/bin/sh\ndir=" + shellescape.Quote(string(s.Folder)) + "\n"
+	repro := func(command string, flags ...string) string {
+		return fmt.Sprintf(`"%s" %s --from "%s" --jobs "${SLURM_CPUS_ON_NODE:-1}" \`+"\n  %s",
+			dir.program(), command, dir.Request(), shellescape.QuoteCommand(slices.Concat(s.Flags, flags)))
 	}
-	shard := repro("all", "--from", f.Request(), "--json") + " --shard "
 	var jobs []job
 	if s.Shared {
-		jobs = append(jobs, job{"shared stages", s.options("shared.log"), "exec " + shard + "shared/" + shards + " >/dev/null\n"})
+		jobs = append(jobs, job{"shared stages", s.options("shared.log"), head + "exec " + repro("all --shard shared/"+shards) + "\n"})
 	}
 	if len(s.Missing) > 0 {
-		before, after, _ := strings.Cut(f.Receipt("\x00"), "\x00")
-		receipt := shellescape.Quote(before) + `"$SLURM_ARRAY_TASK_ID"` + after
-		jobs = append(jobs, job{"array", append(s.options("task-%a.log"), "--array="+ranges(s.Missing)),
-			"exec " + shard + `"$((SLURM_ARRAY_TASK_ID + 1))/` + shards + `" >` + receipt + "\n"})
+		shard := repro(fmt.Sprintf(`all --shard "$((%s + 1))/%s"`, index, shards), "--json")
+		jobs = append(jobs, job{"array", append(s.options(taskLog("%a")), "--array="+ranges(s.Missing)),
+			fmt.Sprintf("%sexec %s >\"%s\"\n", head, shard, dir.Receipt(index))})
 	}
-	gather := fmt.Sprintf("%s >%s\nstatus=$?\nrm -f %s\necho $status >%s\nexit $status\n",
-		repro(append([]string{"gather", string(f), shards, "--from", f.Request()}, s.GatherFlags...)...),
-		shellescape.Quote(f.Result()), shellescape.Quote(f.program()), shellescape.Quote(f.status()))
-	jobs = append(jobs, job{"gathering job", s.options(filepath.Base(f.Log())), gather})
-	for i := range jobs {
-		jobs[i].script = "#!/bin/sh\n" + jobs[i].script
-	}
-	return jobs, nil
+	gather := fmt.Sprintf("%s%s >\"%s\"\nstatus=$?\nrm -f \"%s\"\necho $status >\"%s\"\nexit $status\n",
+		head, repro(`gather "$dir" `+shards, s.GatherFlags...), dir.Result(), dir.program(), dir.status())
+	return append(jobs, job{"gathering job", s.options(gatherLog), gather}), nil
 }
 
 // options has the user's own after the settings, so that they prevail, but before those that repro relies on.

@@ -23,7 +23,7 @@ func Write(r manifest.Request, decls []param.Decl, moved map[string]string) []by
 	}
 	assign := func(values param.Values) {
 		for _, key := range values.Keys() {
-			fmt.Fprintf(&out, "%s = %s\n", key, spell(key, values[key]))
+			writeValue(&out, string(key), spell(key, values[key]))
 		}
 	}
 	fmt.Fprintf(&out, "# Every setting of the run, whether it came from a config, a flag or a default.\n\n%s = %q\n\n", seedsKey, FormatSeeds(r.Seeds))
@@ -32,7 +32,8 @@ func Write(r manifest.Request, decls []param.Decl, moved map[string]string) []by
 	switch {
 	case HasReadings(r):
 		for _, point := range r.Points[1:] { // the first is the defaults
-			fmt.Fprintf(&out, "\n[[%s]]\nname = %s\n", readingKey, param.Text(point.Labels[0].Value))
+			fmt.Fprintf(&out, "\n[[%s]]\n", readingKey)
+			writeValue(&out, "name", param.Text(point.Labels[0].Value))
 			assign(point.Params)
 		}
 	case len(r.Points) > 0:
@@ -46,13 +47,17 @@ func Write(r manifest.Request, decls []param.Decl, moved map[string]string) []by
 		}
 		fmt.Fprintf(&out, "\n[%s]\n", sweepKey)
 		for _, a := range b.axes {
-			fmt.Fprintf(&out, "%s = %s\n", a.key, param.List(a.values))
+			writeValue(&out, string(a.key), param.List(a.values))
 		}
 	}
 	for _, s := range r.Scripts {
 		writeScript(&out, s)
 	}
 	return out.Bytes()
+}
+
+func writeValue(out *bytes.Buffer, key string, value param.Value) {
+	out.WriteString(key + " = " + string(value) + "\n")
 }
 
 func writeScript(out *bytes.Buffer, s manifest.Script) {
@@ -65,14 +70,14 @@ func writeScript(out *bytes.Buffer, s manifest.Script) {
 		{"format", param.Text(s.Format)}, {"env", textList(s.Env)}, {"lock", param.Text(s.Lock)}, {"version", textList(s.Version)},
 	} {
 		if strings.Trim(string(field.value), `[]"`) != "" {
-			fmt.Fprintf(out, "%s = %s\n", field.name, field.value)
+			writeValue(out, field.name, field.value)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Outputs)) {
-		fmt.Fprintf(out, "outputs.%s = { key = %s }\n", name, textList(s.Outputs[name].Key))
+		writeValue(out, "outputs."+name+".key", textList(s.Outputs[name].Key))
 	}
 	for _, key := range s.Params.Keys() {
-		fmt.Fprintf(out, "params.%s = %s\n", key, s.Params[key])
+		writeValue(out, "params."+string(key), s.Params[key])
 	}
 }
 

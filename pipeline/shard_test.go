@@ -1,0 +1,92 @@
+package pipeline_test
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"testing"
+
+	"example.org/repro/pipeline"
+	"example.org/repro/study"
+	"example.org/repro/study/config"
+)
+
+func planSweep(t *testing.T, seeds int, varies ...string) *pipeline.Graph {
+	order := study.Order{Sources: os.DirFS(".."), Config: &config.File{}, Seeds: fmt.Sprint("1-", seeds), Varies: varies}
+	g, err := new(study.Workspace).Plan(t.Context(), order)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return g
+}
+
+func instancesOf(stage string, tasks []*pipeline.Task) int {
+	return len(slices.DeleteFunc(slices.Clone(tasks), func(t *pipeline.Task) bool { return t.Node.Name != stage }))
+}
+
+func TestShardsCoverARunEvenly(t *testing.T) {
+	for _, test := range []struct {
+		seeds  int
+		varies []string
+		// The shards differ by at most spread instances of this stage.
+		stage           string
+		spread, natural int
+	}{
+		{1, nil, "train", 2, 1},
+		{7, nil, "train", 2, 7},
+		{1, []string{"train.rate=0.001:0.002:9"}, "train", 2, 9},
+		{3, []string{"train.rate=0.001:0.002:4"}, "train", 8, 12},
+		{5, []string{"bins.counts=[2],[3]"}, "bins", 4, 5},
+		{2, []string{"lexicon.words=10,20,30"}, "train", 2, 6},
+		{2, []string{"artphone.epsilon=0:0.5:8"}, "artphone", 1, 8},
+		{2, []string{"artphone.epsilon=0:0.5:3", "train.rate=0.001,0.002"}, "train", 4, 4},
+	} {
+		g := planSweep(t, test.seeds, test.varies...)
+		split := pipeline.NewSplit(g)
+		if got := split.Natural(); got != test.natural {
+			t.Errorf("%+v: %d shards by nature", test, got)
+		}
+		for n := 1; n <= 14; n++ {
+			shards, counts := split.Shards(n), []int{}
+			for _, tasks := range shards {
+				if !slices.Equal(tasks, g.Closure(tasks)) {
+					t.Fatalf("%+v, %d shards: one lacks what it needs, or is out of order", test, n)
+				}
+				counts = append(counts, instancesOf(test.stage, tasks))
+			}
+			if slices.Max(counts)-slices.Min(counts) > test.spread {
+				t.Errorf("%+v: uneven shards %v", test, counts)
+			}
+			all := slices.Concat(shards...)
+			for _, task := range g.Tasks {
+				if gathers := task.Node.Name == "claims" || task.Node.Name == "report"; slices.Contains(all, task) == gathers {
+					t.Errorf("%+v, %d shards: %s is misplaced", test, n, task.ID)
+				}
+			}
+			if shared := split.Shared(shards); n <= test.seeds && len(shared) > 0 {
+				t.Errorf("%+v, %d shards: %s is computed twice", test, n, shared[0].ID)
+			}
+		}
+	}
+}
+
+// Machines that run different shards plan on their own, so the split is pinned.
+func TestShardsAreStable(t *testing.T) {
+	split := pipeline.NewSplit(planSweep(t, 2, "train.rate=0.001,0.002,0.003"))
+	name := func(stage string, tasks []*pipeline.Task) (ids []string) {
+		for _, task := range tasks {
+			if task.Node.Name == stage && task.Network == "alpha" {
+				ids = append(ids, task.ID)
+			}
+		}
+		return ids
+	}
+	shards := split.Shards(4)
+	if got, want := name("train", shards[1]), []string{"train[seed=1,network=alpha,train.rate=0.003]"}; !slices.Equal(got, want) {
+		t.Errorf("shard 2/4 has %q, want %q", got, want)
+	}
+	shared := split.Shared(shards)
+	if len(name("pretrain", shared)) != 2 || len(name("train", shared)) != 0 {
+		t.Errorf("shared: %q and %q, want only the pretraining", name("pretrain", shared), name("train", shared))
+	}
+}
