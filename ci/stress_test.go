@@ -156,7 +156,7 @@ func (s *stress) kill() {
 }
 
 func (s *stress) damage() {
-	for _, file := range s.cacheFiles("objects", "actions", "runs", "folders") {
+	for _, file := range s.cacheFiles("objects", "actions", "runs", "folders", "memos") {
 		info, err := os.Stat(file)
 		must(s.t, err)
 		if s.random.IntN(5) > 0 || info.Size() == 0 {

@@ -48,6 +48,10 @@ func (w *Workspace) Plan(ctx context.Context, order Order) (*pipeline.Graph, err
 	if err != nil {
 		return nil, err
 	}
+	keepMemo, err := module.Recall(w.Cache)
+	if err != nil {
+		return nil, err
+	}
 	model, err := stages.Model(module)
 	if err != nil {
 		return nil, err
@@ -78,6 +82,9 @@ func (w *Workspace) Plan(ctx context.Context, order Order) (*pipeline.Graph, err
 		files.Source = w.fileSource(order)
 	}
 	graph, err := pipeline.Plan(model, request, files)
+	if err == nil && !order.Passive {
+		keepMemo()
+	}
 	return graph, builder.Locate(err)
 }
 

@@ -26,6 +26,7 @@ const (
 	actionsDir = "actions"
 	runsDir    = "runs"
 	foldersDir = "folders"
+	memosDir   = "memos"
 	tempDir    = "tmp"
 	tempPrefix = "repro-"
 )

@@ -31,7 +31,7 @@ func (c *Cache) Collect(policy Policy) (removed, kept Usage, err error) {
 		return removed, kept, err
 	}
 	g := &collector{now: c.Now(), policy: policy, bytes: inv.usage().Bytes(), nodes: map[string]*node{}}
-	for _, f := range slices.Concat(inv.runs, inv.records, inv.objects, inv.folders, inv.temps) {
+	for _, f := range slices.Concat(inv.runs, inv.records, inv.objects, inv.folders, inv.memos, inv.temps) {
 		g.nodes[f.name] = &node{file: f}
 	}
 	g.link(c, inv)
@@ -55,6 +55,7 @@ func (c *Cache) Collect(policy Policy) (removed, kept Usage, err error) {
 	gone.runs, left.runs = split(inv.runs)
 	gone.records, left.records = split(inv.records)
 	gone.objects, left.objects = split(inv.objects)
+	gone.memos, left.memos = split(inv.memos)
 	gone.temps, left.temps = split(inv.temps)
 	return gone.usage(), left.usage(), err
 }
@@ -90,7 +91,7 @@ func (g *collector) referToOutputs(from file, outputs manifest.Outputs) {
 }
 
 func (g *collector) link(c *Cache, inv inventory) {
-	for _, f := range inv.objects {
+	for _, f := range slices.Concat(inv.objects, inv.memos) {
 		g.nodes[f.name].garbage = true
 	}
 	for _, f := range inv.temps {

@@ -27,7 +27,7 @@ func (f file) hash() digest.Hash {
 }
 
 // ownNames matches the paths that repro gives to files. Whatever else lies in the cache's folder is left alone.
-const ownNames = `^((objects|actions)/[0-9a-f]{2}/[0-9a-f]{64}|folders/[0-9a-f]{64}|runs/[0-9a-f]{12}|tmp/repro-[A-Z2-7]{26})$`
+const ownNames = `^((objects|actions)/[0-9a-f]{2}/[0-9a-f]{64}|(folders|memos)/[0-9a-f]{64}|runs/[0-9a-f]{12}|tmp/repro-[A-Z2-7]{26})$`
 
 // list finds repro's files in one of the cache's subfolders.
 func (c *Cache) list(dir string) ([]file, error) {
@@ -48,7 +48,7 @@ func (c *Cache) list(dir string) ([]file, error) {
 	return files, err
 }
 
-type inventory struct{ runs, records, objects, folders, temps []file }
+type inventory struct{ runs, records, objects, folders, memos, temps []file }
 
 // inventory lists what refers before what is referred to, the reverse of the order of writing. So a listed record's
 // objects are listed too.
@@ -58,7 +58,7 @@ func (c *Cache) inventory() (inv inventory, err error) {
 		err = errors.Join(err, listErr)
 		return files
 	}
-	inv = inventory{list(runsDir), list(actionsDir), list(objectsDir), list(foldersDir), list(tempDir)}
+	inv = inventory{list(runsDir), list(actionsDir), list(objectsDir), list(foldersDir), list(memosDir), list(tempDir)}
 	return inv, err
 }
 
@@ -73,7 +73,7 @@ type Usage struct {
 	Runs    Amount `json:"runs"`
 	Records Amount `json:"records"`
 	Objects Amount `json:"objects"`
-	// Other has the records of output folders, and temporary files.
+	// Other has the records of output folders, memos and temporary files.
 	Other Amount `json:"other"`
 }
 
@@ -90,7 +90,7 @@ func (inv inventory) usage() Usage {
 		}
 		return a
 	}
-	return Usage{sum(inv.runs), sum(inv.records), sum(inv.objects), sum(inv.folders, inv.temps)}
+	return Usage{sum(inv.runs), sum(inv.records), sum(inv.objects), sum(inv.folders, inv.memos, inv.temps)}
 }
 
 // Usage measures the cache.

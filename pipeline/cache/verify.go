@@ -54,6 +54,7 @@ func (c *Cache) Audit(repair bool) (Usage, []Problem, error) {
 		examine(inv.records, func(f file) error { _, err := c.Record(f.hash()); return err }),
 		examine(inv.objects, func(f file) error { return c.Verify(f.hash()) }),
 		examine(inv.runs, func(f file) error { _, err := c.Run(f.base()); return err }),
+		examine(inv.memos, func(f file) error { _, err := c.readSealed(f.name); return err }),
 		examine(inv.folders, func(f file) error { _, err := c.readFolder(f.name); return err }))
 	slices.SortFunc(problems, func(a, b Problem) int { return strings.Compare(a.File, b.File) })
 	return inv.usage(), problems, err

@@ -18,6 +18,9 @@ type Module struct {
 	path     string
 	versions map[string]string // of the other modules, by path
 	closures map[string]digest.Index
+	scanned  map[string]scanned // by folder
+	// learned is set once a package was scanned rather than recalled.
+	learned bool
 }
 
 // Open reads go.mod at the root of sources.
@@ -30,7 +33,7 @@ func Open(sources fs.FS) (*Module, error) {
 	if err != nil {
 		return nil, fmt.Errorf("code identity: %w", err)
 	}
-	m := &Module{sources, mod.Module.Mod.Path, map[string]string{}, map[string]digest.Index{}}
+	m := &Module{sources, mod.Module.Mod.Path, map[string]string{}, map[string]digest.Index{}, map[string]scanned{}, false}
 	for _, r := range mod.Require {
 		m.versions[r.Mod.Path] = r.Mod.Version
 	}
@@ -50,7 +53,7 @@ func (m *Module) Identity(importPath string) (digest.Index, error) {
 	if !own {
 		return m.foreign(importPath)
 	}
-	hash, imports, err := hashPackage(m.sources, dir)
+	hash, imports, err := m.hashPackage(dir)
 	if err != nil {
 		return nil, fmt.Errorf("code identity of %s: %w", importPath, err)
 	}
@@ -64,6 +67,18 @@ func (m *Module) Identity(importPath string) (digest.Index, error) {
 		maps.Copy(identity, below)
 	}
 	return identity, nil
+}
+
+func (m *Module) hashPackage(dir string) (hash digest.Hash, imports []string, err error) {
+	found, known := m.scanned[dir]
+	if !known {
+		if found, err = scan(m.sources, dir); err != nil {
+			return hash, nil, err
+		}
+		m.scanned[dir], m.learned = found, true
+	}
+	hash, err = found.hash(m.sources, dir)
+	return hash, found.Imports, err
 }
 
 // foreign leaves out the standard library: results must not depend on the Go release, or no cache could be shared.

@@ -36,6 +36,14 @@ func Run() { fmt.Println(kernel.F(1, 2), "a // b") }
 	"other/other.go":      "package other\nconst B = 1",
 }
 
+type memos map[digest.Hash][]byte
+
+func (m memos) Memo(key digest.Hash) []byte          { return m[key] }
+func (m memos) PutMemo(key digest.Hash, memo []byte) { m[key] = memo }
+
+// shared lets every case meet the memos of all before it.
+var shared = memos{}
+
 func identity(sources map[string]string) (digest.Index, error) {
 	files := fstest.MapFS{}
 	for name, text := range sources {
@@ -45,6 +53,11 @@ func identity(sources map[string]string) (digest.Index, error) {
 	if err != nil {
 		return nil, err
 	}
+	keep, err := module.Recall(shared)
+	if err != nil {
+		return nil, err
+	}
+	defer keep()
 	return module.Identity("m.org/m/stage")
 }
 

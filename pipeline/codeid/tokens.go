@@ -10,61 +10,72 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
 	"example.org/repro/pipeline/digest"
 )
 
-// hashPackage hashes what the compiler would see of the package in dir, and lists its imports.
-func hashPackage(sources fs.FS, dir string) (digest.Hash, []string, error) {
+// scanned is what a package's compiled files come to.
+type scanned struct {
+	Tokens  digest.Hash `json:"tokens"`
+	Imports []string    `json:"imports,omitempty"`
+	Embeds  []string    `json:"embeds,omitempty"`
+}
+
+// compiled reports whether the go command builds a file of this name into a binary, on any platform.
+func compiled(name string) bool {
+	extension := path.Ext(name)
+	return (extension == ".go" || extension == ".s" || extension == ".h") &&
+		!strings.HasSuffix(name, "_test.go") && name[0] != '.' && name[0] != '_'
+}
+
+// scan hashes what the compiler would see of the package in dir.
+func scan(sources fs.FS, dir string) (found scanned, err error) {
 	entries, err := fs.ReadDir(sources, dir)
 	if err != nil {
-		return digest.Hash{}, nil, err
+		return found, err
+	}
+	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return e.IsDir() || !compiled(e.Name()) })
+	if len(entries) == 0 {
+		return found, errors.New("its sources are missing")
 	}
 	sum := sha256.New()
-	var found goFacts
 	for _, entry := range entries {
-		name, extension := entry.Name(), path.Ext(entry.Name())
-		compiled := extension == ".go" || extension == ".s" || extension == ".h"
-		if entry.IsDir() || !compiled || strings.HasSuffix(name, "_test.go") || name[0] == '.' || name[0] == '_' {
-			continue
-		}
-		source, err := fs.ReadFile(sources, path.Join(dir, name))
+		source, err := fs.ReadFile(sources, path.Join(dir, entry.Name()))
 		if err != nil {
-			return digest.Hash{}, nil, err
+			return found, err
 		}
-		if extension == ".go" {
-			addFile(sum, name, found.tokens(source))
+		if path.Ext(entry.Name()) == ".go" {
+			addFile(sum, entry.Name(), found.tokens(source))
 		} else {
-			addFile(sum, name, assemblyLines(source))
+			addFile(sum, entry.Name(), assemblyLines(source))
 		}
 	}
-	if found.files == 0 {
-		return digest.Hash{}, nil, errors.New("its sources are missing")
-	}
-	for _, pattern := range found.embeds {
+	slices.Sort(found.Imports)
+	found.Tokens, found.Imports = digest.Hash(sum.Sum(nil)), slices.Compact(found.Imports)
+	return found, nil
+}
+
+// hash adds the files that the package embeds.
+func (found scanned) hash(sources fs.FS, dir string) (digest.Hash, error) {
+	sum := sha256.New()
+	sum.Write(found.Tokens[:])
+	for _, pattern := range found.Embeds {
 		if err := addEmbedded(sum, sources, dir, pattern); err != nil {
-			return digest.Hash{}, nil, err
+			return digest.Hash{}, err
 		}
 	}
-	return digest.Hash(sum.Sum(nil)), found.imports, nil
+	return digest.Hash(sum.Sum(nil)), nil
 }
 
 func addFile(sum io.Writer, name string, content []byte) {
 	_, _ = fmt.Fprintf(sum, "%q %s\n", name, digest.Of(content))
 }
 
-// goFacts collects what a package's Go files refer to.
-type goFacts struct {
-	files   int
-	imports []string
-	embeds  []string
-}
-
-// tokens spells a Go file without comments or layout, but with its directives.
-func (facts *goFacts) tokens(source []byte) []byte {
-	facts.files++
+// tokens spells a Go file without comments or layout, but with its directives. It notes the imports and embeds.
+func (found *scanned) tokens(source []byte) []byte {
 	var s scanner.Scanner
 	s.Init(token.NewFileSet().AddFile("", -1, len(source)), source, nil, scanner.ScanComments)
 	text := make([]byte, 0, len(source))
@@ -80,7 +91,7 @@ func (facts *goFacts) tokens(source []byte) []byte {
 				continue
 			}
 			if patterns, embeds := strings.CutPrefix(literal, "//go:embed"); embeds {
-				facts.embeds = append(facts.embeds, strings.Fields(patterns)...)
+				found.Embeds = append(found.Embeds, strings.Fields(patterns)...)
 			}
 		case token.COMMA, token.SEMICOLON:
 			if separator != token.ILLEGAL {
@@ -95,7 +106,7 @@ func (facts *goFacts) tokens(source []byte) []byte {
 		case token.STRING:
 			if importing {
 				imported, _ := strconv.Unquote(literal) // the scanner has vetted it
-				facts.imports = append(facts.imports, imported)
+				found.Imports = append(found.Imports, imported)
 			}
 		}
 		if separator != token.ILLEGAL {

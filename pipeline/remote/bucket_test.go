@@ -44,7 +44,10 @@ func TestBadServerIsGivenUpOnce(t *testing.T) {
 		"hanging up": func(w http.ResponseWriter, _ *http.Request) { headers(w) },
 		"failing":    func(w http.ResponseWriter, _ *http.Request) { refuse(w, 500, "InternalError", "") },
 		"no bucket":  func(w http.ResponseWriter, _ *http.Request) { refuse(w, 404, "NoSuchBucket", "") },
-		"slow":       func(w http.ResponseWriter, _ *http.Request) { time.Sleep(timeout * 3 / 4); refuse(w, 404, "NoSuchKey", "") },
+		"slow": func(w http.ResponseWriter, _ *http.Request) {
+			time.Sleep(timeout * 3 / 4)
+			refuse(w, 404, "NoSuchKey", "")
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var requests atomic.Int32
