@@ -18,9 +18,9 @@ arrow::write_feather(slopes, "outputs/slopes.arrow")
 networks <- split(amplitudes, amplitudes$network, drop = TRUE)
 png("figures/neighbours.png", width = 960, height = 450, res = 120)
 par(mfrow = c(1, length(networks)), mar = c(4, 4, 2, 1))
-for (network in names(networks)) {
-  rows <- networks[[network]]
-  plot(window ~ neighbours, rows, main = network, ylab = "N400 amplitude", ylim = range(amplitudes$window), col = "#00000060")
+for (name in names(networks)) {
+  rows <- networks[[name]]
+  plot(window ~ neighbours, rows, main = name, ylab = "N400 amplitude", ylim = range(amplitudes$window), col = "#00000060")
   abline(lm(window ~ neighbours, rows), col = "#D55E00", lwd = 2)
 }
 invisible(dev.off())

@@ -24,7 +24,7 @@ type Error struct {
 	Err   error
 }
 
-func (e *Error) Error() string { return fmt.Sprintf("stage %s: %v", e.Name, e.Err) }
+func (e *Error) Error() string { return strings.TrimSpace("stage "+e.Name) + ": " + e.Err.Error() }
 func (e *Error) Unwrap() error { return e.Err }
 
 // Add checks the scripts and appends a node for each to the model, after those that it reads from.
@@ -76,6 +76,9 @@ func sortNodes(model *pipeline.Model, start int) *pipeline.Node {
 }
 
 func check(model *pipeline.Model, s manifest.Script) error {
+	if s.Name == "" {
+		return errors.New("it needs a name")
+	}
 	if err := manifest.CheckName(s.Name); err != nil {
 		return fmt.Errorf("name: %w", err)
 	}

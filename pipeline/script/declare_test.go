@@ -61,6 +61,7 @@ func TestRefusedStages(t *testing.T) {
 	type script = manifest.Script
 	for want, change := range map[string]func(*script){
 		`name: "My Stage" is not a name`:           func(s *script) { s.Name = "My Stage" },
+		"stage: it needs a name":                   func(s *script) { s.Name = "" },
 		"another stage has that name":              func(s *script) { s.Name = "pairs" },
 		"a section of the model's parameters":      func(s *script) { s.Name, s.Params = "alpha", param.Values{"n": "1"} },
 		"it needs a command":                       func(s *script) { s.Command = nil },

@@ -55,6 +55,13 @@ func (e *environment) probe(ctx context.Context, s manifest.Script) error {
 		}
 		e.fingerprint["the version command's output"] = digest.Of([]byte(output))
 	}
+	for _, name := range s.Env {
+		if info, err := os.Stat(os.Getenv(name)); err == nil && info.Mode().IsRegular() && filepath.IsAbs(os.Getenv(name)) {
+			if e.fingerprint["the file that $"+name+" names"], err = hashFile(os.Getenv(name)); err != nil {
+				return fmt.Errorf("env: %s: %w", name, err)
+			}
+		}
+	}
 	language := interpreterOf(e.program)
 	if language == nil {
 		return e.hashProgram()

@@ -53,10 +53,10 @@ func (b *Builder) assignment(text string) (param.Decl, string, error) {
 	return d, value, err
 }
 
-// parse checks a value from the command line. Quotes keep the spaces round a text.
+// parse checks a value from the command line. A text may be quoted as a CSV cell is.
 func parse(d param.Decl, text string) (param.Value, error) {
 	if text = strings.TrimSpace(text); isQuoted(text) && !d.List {
-		text = text[1 : len(text)-1]
+		text = strings.ReplaceAll(text[1:len(text)-1], `""`, `"`)
 	}
 	if d.Kind == param.File {
 		text = expandHome(text)

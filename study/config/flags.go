@@ -38,9 +38,9 @@ func Flags(r manifest.Request, decls []param.Decl) []string {
 // typed spells a value for --set, or as one of several for --vary.
 func typed(value param.Value, amongOthers bool) string {
 	text := value.String()
-	ambiguous := amongOthers && (text == "" || strings.ContainsAny(text, ",[]"))
+	ambiguous := amongOthers && (text == "" || strings.ContainsAny(text, `,[]"`))
 	if text != string(value) && (ambiguous || text != strings.TrimSpace(text) || isQuoted(text)) {
-		return `"` + text + `"`
+		return `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
 	}
 	return text
 }

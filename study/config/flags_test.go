@@ -145,6 +145,7 @@ func FuzzSeeds(f *testing.F) {
 func FuzzFlags(f *testing.F) {
 	f.Add(`own.label=" a"`, "bins.counts=[2,3],4")
 	f.Add("pairs.record=a,'b c'", `own.label="a,b",,[c`)
+	f.Add(`own.label="""a"""`, `pairs.file="","`)
 	f.Add("lexicon.file=./a/../b", "artphone.eta=0:1:4")
 	f.Fuzz(func(t *testing.T, set, vary string) {
 		r, err := request("", "--set", set, "--vary", vary)
