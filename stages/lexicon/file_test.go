@@ -90,9 +90,9 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 func TestGeneratedNonwords(t *testing.T) {
 	const words = "bat bad bag cat cap map mad tap tag pit pig big dig dip sat sip"
 	legal := func(item string) bool {
-		padded := " " + item + " "
+		padded, corpus := " "+item+" ", " "+words+" "
 		for i := range len(padded) - 1 {
-			if !strings.Contains(" "+words+" ", padded[i:i+2]) {
+			if !strings.Contains(corpus, padded[i:i+2]) {
 				return false
 			}
 		}

@@ -58,6 +58,6 @@ func run(env *stage.Env, p Params) error {
 	}
 	return learning.Job{
 		Instance: network.Instance(p.Replicate), Phase: erp.Late, Config: p.Units.Config(p.Network, sizes), Frozen: frozen,
-		Lessons: lessons, Rule: p.Rule, Schedule: learning.Schedule(p.Schedule),
+		Lessons: lessons, Rule: p.Rule, Schedule: learning.Schedule(p.Schedule), AutoRate: 1,
 	}.Run(env, outputs)
 }

@@ -25,3 +25,7 @@ func Hidden2(items int) int { return min(grow(50, items, 3), 1000) }
 // Semantics keeps drawn meanings from overlapping, which helps learning more than any hidden layer does.
 // It goes in tens, because a change of it draws all meanings anew.
 func Semantics(items int) int { return min(10*grow(5, items, 2), 500) }
+
+// PretrainRate multiplies the autoencoder's learning rate. Its gradients add up over the items, where those of
+// arbitrary meanings mostly cancel, and at the full rate a long list gets stuck short of learning.
+func PretrainRate(items int) float64 { return math.Sqrt(min(1, paperItems/float64(items))) }

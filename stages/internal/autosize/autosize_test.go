@@ -21,3 +21,11 @@ func TestSizes(t *testing.T) {
 		}
 	}
 }
+
+func TestPretrainRate(t *testing.T) {
+	for items, want := range map[int]float64{1: 1, 77: 1, 77 * 16: .25} {
+		if got := autosize.PretrainRate(items); got != want {
+			t.Errorf("%d items give %v, want %v", items, got, want)
+		}
+	}
+}

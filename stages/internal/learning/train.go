@@ -48,6 +48,7 @@ type Job struct {
 	Lessons  Lessons
 	Rule     Rule
 	Schedule Schedule
+	AutoRate float64 // multiplies the rate of weights and biases, unless Schedule.RateScale is set
 }
 
 // Outputs names a phase's tables.
@@ -95,10 +96,13 @@ func (j Job) start() erp.Start {
 }
 
 func (j Job) training() erp.Training {
-	u := j.Rule.Update
+	u, rate := j.Rule.Update, j.Schedule.Rate
+	if j.Schedule.RateScale == nil {
+		rate *= j.AutoRate
+	}
 	return erp.Training{
 		Epochs: j.Schedule.Epochs, Steps: u.Steps, Scored: u.ScoredSteps,
-		Rate: j.Schedule.Rate, BiasRate: j.Schedule.Rate,
+		Rate: rate, BiasRate: rate,
 		RateScale:     j.scales(j.Schedule.RateScale, math.Sqrt),
 		DeltaBarDelta: erp.DeltaBarDelta{Increment: u.Increment, Decay: u.Decay, Min: u.MinMultiplier, Max: u.MaxMultiplier},
 		WeightFloor:   u.WeightFloor, BiasCeiling: u.BiasCeiling, ErrorFloor: u.ErrorFloor,
