@@ -2,7 +2,6 @@ package claims_test
 
 import (
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -13,7 +12,6 @@ import (
 	"example.org/repro/results/claimrows"
 	"example.org/repro/results/n400rows"
 	"example.org/repro/results/table"
-	"example.org/repro/stages/claims"
 	"example.org/repro/stages/internal/stagetest"
 )
 
@@ -130,11 +128,7 @@ func judge(t *testing.T, a art, seeds ...seed) stagetest.Run {
 			s.alpha.run(t, n400rows.Instance{Seed: int32(i + 1), Network: n400rows.Alpha}),
 			s.control.run(t, n400rows.Instance{Seed: int32(i + 1), Network: n400rows.Control}))
 	}
-	env := stagetest.Env(t, claims.Stage, runs...)
-	if err := claims.Stage.Run(env, reflect.ValueOf(claims.Params{})); err != nil {
-		t.Fatal(err)
-	}
-	return stagetest.Run{Tables: env.Tables}
+	return claimsOf(t, runs)
 }
 
 func TestEachCriterionCanFail(t *testing.T) {

@@ -17,7 +17,7 @@ type Params struct {
 	Layout    trial.Layout
 	Primes    int `param:"pairs.primes" default:"11" range:"[1,1000]" source:"reading" doc:"How many unrelated primes of its own type each target gets. More make the unrelated condition less noisy."`
 	Histogram trial.Histogram
-	Record    []string `param:"pairs.record" default:"" source:"setting" doc:"Targets for which every semantic unit's activation goes into the table activity, or * for all."`
+	Record    []string `param:"pairs.record" default:"" source:"setting" doc:"Targets for which every semantic unit's activation goes into the table activity, or * for all, which takes about 2 GB of memory for each job."`
 	Units     network.Whole
 }
 

@@ -175,3 +175,34 @@ func TestContradictionsAreRefused(t *testing.T) {
 		stagetest.Refuses(t, set{"start.from_inh_min": "-0.1"}, s, "start.from_inh_max")
 	}
 }
+
+// Time per epoch should grow in proportion to the items while the layers keep their sizes.
+func BenchmarkEpochByItems(b *testing.B) {
+	for _, items := range []int{500, 1000, 2000, 5000} {
+		b.Run(fmt.Sprint(items), func(b *testing.B) {
+			const epochs = 100
+			s := set{
+				"lexicon.length": "5", "lexicon.words": fmt.Sprint(items), "lexicon.acronyms": "0", "lexicon.semantic_units": "100",
+				"layers.hidden1": "50", "layers.hidden2": "150", "pretrain.epochs": "100", "train.epochs": fmt.Sprint(epochs),
+			}
+			run := stagetest.Start(b, s, lexicon.Stage, pretrain.Stage)
+			for b.Loop() {
+				run.Then(b, s, train.Stage)
+			}
+			b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(b.N*epochs*items), "µs/item/epoch")
+		})
+	}
+}
+
+func TestFrequencyWeightsTheLoss(t *testing.T) {
+	// Untrained, the loss is the weighted sum of the items' own: with weights of 1.5 and 0.5 it moves away from the
+	// plain sum as far as it moves the other way with 0.5 and 1.5.
+	loss := func(cat, dog int) float64 {
+		file := fmt.Sprintf("item,frequency,features\ncat,%d,a b c\ndog,%d,d\n", cat, dog)
+		s := set{"lexicon.file": file, "lexicon.frequency_weighting": "linear", "pretrain.epochs": "0", "train.epochs": "0"}
+		return float64(stagetest.Rows(t, stagetest.Start(t, s, lexicon.Stage, pretrain.Stage, train.Stage), n400rows.TrainCurve)[0].Loss)
+	}
+	if more, plain, less := loss(3, 1), loss(7, 7), loss(1, 3); !(more > 1.1*plain && math.Abs(more+less-2*plain) < 1e-3) {
+		t.Errorf("the losses are %v, %v and %v", more, plain, less)
+	}
+}

@@ -29,11 +29,11 @@ func (j Job) advise(env *stage.Env, curve []erp.Point) {
 	}
 	wider := fmt.Sprintf("raise layers.%s (now %d)", layer, j.Config.Sizes.Of(layer))
 	if j.Phase == erp.Late {
-		wider += fmt.Sprintf(" or give meanings more features to differ in (now %d; see lexicon.semantic_units)", j.Config.Sizes.Semantics)
+		wider += fmt.Sprintf(" or, for drawn meanings, lexicon.semantic_units (now %d)", j.Config.Sizes.Semantics)
 	}
-	advice := fmt.Sprintf("Learning had stalled: %s, or lower %s.rate (now %v)", wider, section, j.Schedule.Rate)
+	advice := fmt.Sprintf("Learning had stalled: %s; or lower %s.rate (now %v)", wider, section, j.Schedule.Rate)
 	if stillLearning(curve) {
-		advice = fmt.Sprintf("It was not done learning: raise %s.epochs (now %d), or %s", section, last.Epoch, wider)
+		advice = fmt.Sprintf("It was not done learning: raise %s.epochs (now %d); or %s", section, last.Epoch, wider)
 	}
 	if j.Config.Envelope == erp.EnvelopePrinted {
 		advice = "The envelope as printed leaves too little activation to learn with: try alpha.envelope = alpha"
