@@ -138,7 +138,7 @@ func (w *Workspace) openGolden() (*Stored, error) {
 		m, err := folder.ReadManifest(golden.BuiltIn)
 		return &Stored{Name: "the built-in golden set", Manifest: m, files: golden.BuiltIn}, err
 	}
-	if archive.Named(w.Golden) {
+	if archive.Named(w.Golden) && !golden.Present(w.Golden) {
 		return openArchive(w.Golden)
 	}
 	set, err := OpenFolder(w.GoldenDir())

@@ -37,7 +37,7 @@ func newBucket(location, endpoint string) (*bucket, error) {
 	}
 	if prefix = strings.Trim(prefix, "/"); prefix != "" {
 		if !fs.ValidPath(prefix) {
-			return nil, errors.New("the prefix of an S3 remote cannot have empty parts, . or ..")
+			return nil, errors.New("the prefix of an S3 remote cannot have a part that is empty or only dots")
 		}
 		prefix += "/"
 	}

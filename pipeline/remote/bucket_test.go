@@ -112,6 +112,8 @@ func TestBadAddressesAreRefusedWithoutRepeatingThem(t *testing.T) {
 	const loopback = "http://127.0.0.1:1"
 	for _, options := range []Options{
 		{Location: "gs://" + secret, Endpoint: loopback},
+		{Location: "~/lab"},
+		{Location: "s3:/bucket", Endpoint: loopback},
 		{Location: "s3://", Endpoint: loopback},
 		{Location: "s3://key:" + secret + "@bucket/a", Endpoint: loopback},
 		{Location: "s3://key:a/" + secret + "@bucket", Endpoint: loopback},

@@ -9,7 +9,9 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"example.org/repro/pipeline/cache"
 )
@@ -19,6 +21,19 @@ import (
 type folder struct {
 	dir    string
 	create bool
+}
+
+// newFolder refuses the slips that a push would turn into a folder that no one shares.
+func newFolder(dir string, create bool) (folder, error) {
+	for part := range strings.SplitSeq(filepath.ToSlash(dir), "/") {
+		switch {
+		case part == "~":
+			return folder{}, fmt.Errorf("the remote %s: only a shell knows what ~ stands for; spell out the folder", dir)
+		case strings.HasPrefix(strings.ToLower(part), "s3:"):
+			return folder{}, errors.New("an S3 remote is s3://bucket/prefix, with two slashes")
+		}
+	}
+	return folder{dir, create}, nil
 }
 
 func (f folder) openRoot() (*os.Root, error) {

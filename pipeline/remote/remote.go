@@ -81,7 +81,7 @@ func Open(local *cache.Cache, options Options) (*Remote, error) {
 	var err error
 	switch scheme, rest, isURL := strings.Cut(options.Location, "://"); {
 	case !isURL:
-		r.store = folder{options.Location, options.Create}
+		r.store, err = newFolder(options.Location, options.Create)
 	case strings.EqualFold(scheme, "s3"):
 		r.store, err = newBucket(rest, options.Endpoint)
 	default:
@@ -92,7 +92,7 @@ func Open(local *cache.Cache, options Options) (*Remote, error) {
 	}
 	r.alive, r.fail = context.WithCancelCause(context.Background())
 	r.watchdog = newWatchdog(options.Timeout, options.Patient, func() {
-		r.giveUp(fmt.Errorf("it is too slow or does not answer (--remote-timeout is %s)", options.Timeout))
+		_ = r.giveUp(fmt.Errorf("it is too slow or does not answer (--remote-timeout is %s)", options.Timeout))
 	})
 	return r, nil
 }

@@ -137,6 +137,7 @@ func (q *Queued) Wait(ctx context.Context, changed func(states string)) (status 
 	start, last := time.Now(), ""
 	answered, queued := start, start
 	for {
+		_, _ = os.ReadDir(string(q.Folder)) // or else NFS remembers that the file was not there
 		text, _ := os.ReadFile(q.Folder.status())
 		if status, err := strconv.Atoi(string(bytes.TrimSpace(text))); err == nil {
 			return status, nil
