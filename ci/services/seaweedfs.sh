@@ -16,11 +16,13 @@ JSON
 }
 
 s3_put() {
-  curl --silent --fail --max-time 5 --noproxy '*' --aws-sigv4 aws:amz:us-east-1:s3 --user writer:writer-secret \
+  curl --silent --fail --fail-early --parallel --parallel-immediate --max-time 2 \
+    --noproxy '*' --aws-sigv4 aws:amz:us-east-1:s3 --user writer:writer-secret \
     --header 'x-amz-content-sha256: UNSIGNED-PAYLOAD' --request PUT --data "$2" "http://127.0.0.1:18333/$1"
 }
 
 await_seaweedfs() {
   await seaweedfs s3_put repro ''
-  await seaweedfs s3_put repro/ready yes
+  # For about its first 15 s it stalls writes that come together.
+  await seaweedfs s3_put 'repro/ready/[1-32]' yes
 }
