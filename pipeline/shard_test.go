@@ -7,13 +7,18 @@ import (
 	"testing"
 
 	"example.org/repro/pipeline"
+	"example.org/repro/pipeline/cache"
 	"example.org/repro/study"
 	"example.org/repro/study/config"
 )
 
 func planSweep(t *testing.T, seeds int, varies ...string) *pipeline.Graph {
 	order := study.Order{Sources: os.DirFS(".."), Config: &config.File{}, Seeds: fmt.Sprint("1-", seeds), Varies: varies}
-	g, err := new(study.Workspace).Plan(t.Context(), order)
+	empty, err := cache.Open(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	g, err := (&study.Workspace{Cache: empty}).Plan(t.Context(), order)
 	if err != nil {
 		t.Fatal(err)
 	}
