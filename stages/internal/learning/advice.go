@@ -2,6 +2,7 @@ package learning
 
 import (
 	"fmt"
+	"slices"
 
 	"example.org/repro/pipeline/stage"
 	"example.org/repro/simkernel/erp"
@@ -19,27 +20,33 @@ func Needed(phase erp.Phase, items int) int {
 
 // advise says so when a phase did not learn, and what to try.
 func (j Job) advise(env *stage.Env, curve []erp.Point) {
-	items, last := len(j.Lessons.Names), curve[len(curve)-1]
-	if last.Nearest >= Needed(j.Phase, items) {
-		return
+	items, right := len(j.Lessons.Names), curve[len(curve)-1].Nearest
+	if needed := Needed(j.Phase, items); right < needed {
+		what := map[erp.Phase]string{erp.Early: "spellings", erp.Late: "meanings"}[j.Phase]
+		env.Note("The network did not learn the %s: %d of %d are right, and %d are needed. %s.", what, right, items, needed, j.remedy(curve, needed))
 	}
-	what, section, layer := "meanings", "train", erp.Hidden2
-	if j.Phase == erp.Early {
-		what, section, layer = "spellings", "pretrain", erp.Hidden1
-	}
-	wider := fmt.Sprintf("raise layers.%s (now %d)", layer, j.Config.Sizes.Of(layer))
+}
+
+func (j Job) remedy(curve []erp.Point, needed int) string {
+	sizes := j.Config.Sizes
+	section, wider := "pretrain", fmt.Sprintf("raise layers.hidden1 (now %d)", sizes.Hidden1)
 	if j.Phase == erp.Late {
-		wider += fmt.Sprintf(" or, for drawn meanings, lexicon.semantic_units (now %d)", j.Config.Sizes.Semantics)
+		section = "train"
+		wider = fmt.Sprintf("raise layers.hidden2 (now %d) or, for drawn meanings, lexicon.semantic_units (now %d)", sizes.Hidden2, sizes.Semantics)
 	}
-	advice := fmt.Sprintf("Learning had stalled: %s; or lower %s.rate (now %v)", wider, section, j.Schedule.Rate)
-	if stillLearning(curve) {
-		advice = fmt.Sprintf("It was not done learning: raise %s.epochs (now %d); or %s", section, last.Epoch, wider)
+	slower := fmt.Sprintf("lower %s.rate (now %v)", section, j.Schedule.Rate)
+	for _, p := range slices.Backward(curve) {
+		if p.Nearest >= needed {
+			return fmt.Sprintf("It had learned them by epoch %d and then lost them: set %s.epochs = %[1]d; or %[3]s", p.Epoch, section, slower)
+		}
 	}
-	if j.Config.Envelope == erp.EnvelopePrinted {
-		advice = "The envelope as printed leaves too little activation to learn with: try alpha.envelope = alpha"
+	switch {
+	case j.Config.Envelope == erp.EnvelopePrinted:
+		return "The envelope as printed leaves too little activation to learn with: try alpha.envelope = alpha"
+	case stillLearning(curve):
+		return fmt.Sprintf("It was not done learning: raise %s.epochs (now %d); or %s", section, j.Schedule.Epochs, wider)
 	}
-	env.Note("The network did not learn the %s: %d of %d are right, and %d are needed. %s.",
-		what, last.Nearest, items, Needed(j.Phase, items), advice)
+	return fmt.Sprintf("Learning had stalled: %s; or %s", wider, slower)
 }
 
 // stillLearning reports whether the mean loss of the curve's last quarter is at least 2% below that of the quarter
