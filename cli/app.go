@@ -2,14 +2,12 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"os/signal"
+	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/urfave/cli/v2"
 
@@ -29,17 +27,9 @@ var errDiffers = errors.New("a difference")
 
 // Main runs a command line and gives its exit status. Code identity is derived from sources.
 func Main(args []string, sources fs.FS) int {
-	ctx, interrupt := context.WithCancelCause(context.Background())
-	defer interrupt(nil)
-	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	go func() {
-		<-signals
-		signal.Stop(signals) // a second Ctrl-C ends the process at once
-		interrupt(errors.New("interrupted; the stages that had finished are kept"))
-	}()
-
-	app := newApp(sources)
+	postponeGarbageCollection()
+	ctx := interruptible()
+	app := newApp(sources, args)
 	switch err := app.RunContext(ctx, flagsFirst(app, args)); {
 	case err == nil:
 		return exitSame
@@ -68,7 +58,7 @@ func commands() []command {
 	}
 }
 
-func newApp(sources fs.FS) *cli.App {
+func newApp(sources fs.FS, args []string) *cli.App {
 	app := &cli.App{
 		Name:      "repro",
 		Usage:     "reproduce an N400 reading network and ARTphone, bit for bit",
@@ -83,7 +73,7 @@ func newApp(sources fs.FS) *cli.App {
 		Action:                    listCommands,
 	}
 	for _, c := range commands() {
-		app.Commands = append(app.Commands, c.build(sources))
+		app.Commands = append(app.Commands, c.build(sources, args))
 	}
 	return app
 }
@@ -103,18 +93,20 @@ type command struct {
 	sub     []command
 }
 
-func (c command) build(sources fs.FS) *cli.Command {
+func (c command) build(sources fs.FS, args []string) *cli.Command {
 	built := &cli.Command{
 		Name: c.name, Usage: c.summary, ArgsUsage: c.args, Args: c.args != "", Description: c.help(),
 		Hidden: c.hidden, HideHelpCommand: true, OnUsageError: usageError, Action: listCommands,
 	}
 	for _, sub := range c.sub {
-		built.Subcommands = append(built.Subcommands, sub.build(sources))
+		built.Subcommands = append(built.Subcommands, sub.build(sources, args))
 	}
 	if c.run == nil {
 		return built
 	}
-	built.Flags = withCommonFlags(c.flags)
+	if slices.Contains(args, c.name) || slices.Contains(args, "completion") { // the others' flags would only cost time
+		built.Flags = withCommonFlags(c.flags)
+	}
 	built.Action = func(ctx *cli.Context) error {
 		if c.maxArgs >= 0 && ctx.NArg() > c.maxArgs {
 			return fmt.Errorf("unexpected argument %q; see `%s --help`", ctx.Args().Get(c.maxArgs), ctx.Command.HelpName)

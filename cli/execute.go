@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -90,10 +91,8 @@ func (p *planned) execute() (*finished, error) {
 func (f *finished) run(tasks []*pipeline.Task, finish func(*pipeline.Result) error) (err error) {
 	f.result, err = f.engine.Run(f.Context.Context, f.graph, tasks, finish)
 	f.stderr.removeBars()
+	f.logNotes()
 	for _, o := range f.result.Outcomes {
-		for _, note := range o.Notes {
-			f.log.Warn().Msgf("%s: %s", o.ID, note)
-		}
 		if len(o.Unstable) > 0 {
 			f.log.Error().Msgf("non-determinism: %s gave a different %s than before under the same key; the new result replaces the stored one",
 				o.ID, strings.Join(o.Unstable, ", "))
@@ -103,10 +102,31 @@ func (f *finished) run(tasks []*pipeline.Task, finish func(*pipeline.Result) err
 	return err
 }
 
+// notesPerStage keeps a run of many seeds from burying its result in warnings.
+const notesPerStage = 2
+
+func (f *finished) logNotes() {
+	counts := map[*pipeline.Node]int{}
+	for _, o := range f.result.Outcomes {
+		if len(o.Notes) == 0 {
+			continue
+		}
+		if counts[o.Task.Node]++; counts[o.Task.Node] <= notesPerStage {
+			f.log.Warn().Msgf("%s: %s", o.ID, strings.Join(o.Notes, " "))
+		}
+	}
+	for _, node := range f.graph.Model.Nodes {
+		if more := counts[node] - notesPerStage; more > 0 {
+			f.log.Warn().Msgf("%s has notes for %s; --json lists them", node.Name, count(more, "more instance"))
+		}
+	}
+}
+
 // verdict is the error that sets the exit status of a run which wrote its output folder.
 func (f *finished) verdict() error {
-	if failed := f.result.FailedPoints(); len(failed) > 0 {
-		return fmt.Errorf("%d of %d points failed; the first: %s", len(failed), len(f.graph.Points), failed[0].Failure)
+	if failed := f.result.Failures(); len(failed) > 0 {
+		first := slices.Min(slices.Collect(maps.Keys(failed)))
+		return fmt.Errorf("%d of %d points failed; the first: %s", len(failed), len(f.graph.Points), failed[first])
 	}
 	if len(f.conflicts) > 0 || slices.ContainsFunc(f.result.Outcomes, func(o *pipeline.Outcome) bool { return len(o.Unstable) > 0 }) {
 		return errDiffers

@@ -68,7 +68,7 @@ func TestAFailedPointLeavesTheOthers(t *testing.T) {
 	r := y.run(request)
 	expectStatus(t, r, pipeline.Failed, "fit[seed=1,network=a,fit.rate=9]")
 	expectStatus(t, r, pipeline.Skipped, "sum[fit.rate=9]")
-	if len(seen) != 2 || !strings.HasSuffix(seen[0].Failure, "diverged") || seen[1].Failure != "" || len(r.FailedPoints()) != 1 {
+	if len(seen) != 2 || !strings.HasSuffix(seen[0].Failure, "diverged") || seen[1].Failure != "" || len(r.Failures()) != 1 {
 		t.Errorf("the page saw %+v", seen)
 	}
 	y.hook = nil // a failure is not cached

@@ -73,7 +73,7 @@ func (r *Result) Count(status Status) int {
 // Manifest describes a run of the whole graph. Its tables have their parts but are not yet merged, so they lack their
 // hashes and sizes; and it has no files.
 func (r *Result) Manifest() (*manifest.Manifest, error) {
-	m := &manifest.Manifest{Request: r.Graph.Request}
+	m := &manifest.Manifest{Request: r.Graph.Request, Failures: r.Failures()}
 	for _, o := range r.Outcomes {
 		m.Instances = append(m.Instances, o.Instance)
 	}
@@ -135,19 +135,17 @@ func (r *Result) parts(node *Node, table string, axes []manifest.Axis) []manifes
 	return parts
 }
 
-// FailedPoints lists the points of a sweep at which a stage failed, each with its first failure.
-func (r *Result) FailedPoints() []stage.Point {
-	var failed []stage.Point
-	for _, point := range r.Graph.Points {
-	nodes:
+// Failures gives the first failure at each point of a sweep that has one, by the point's index.
+func (r *Result) Failures() map[int]string {
+	failures := map[int]string{}
+	for p, point := range r.Graph.Points {
 		for _, node := range r.Graph.Model.Nodes {
 			for _, t := range point.Tasks[node] {
-				if o := r.byTask[t]; o != nil && o.Status == Failed {
-					failed = append(failed, stage.Point{Labels: point.Labels, Failure: o.Failure})
-					break nodes
+				if o := r.byTask[t]; o != nil && o.Status == Failed && failures[p] == "" {
+					failures[p] = o.Failure
 				}
 			}
 		}
 	}
-	return failed
+	return failures
 }

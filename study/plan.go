@@ -142,15 +142,22 @@ func (order Order) request(b *config.Builder) (manifest.Request, error) {
 	return request, err
 }
 
+// recallEnvironment looks in the last run, and then in the cache's latest few.
 func (w *Workspace) recallEnvironment(stageName string) digest.Index {
-	if earlier := w.Earlier(); earlier != nil {
-		for _, instance := range earlier.Instances {
-			if instance.Action.Stage == stageName {
-				return instance.Action.Environment
+	const fewRuns = 10
+	runs, _ := w.Cache.Runs() // without them the stage is said to run, which is the safe side
+	m := w.Earlier()
+	for i := 0; ; i++ {
+		if m != nil {
+			if at := slices.IndexFunc(m.Instances, func(n manifest.Instance) bool { return n.Action.Stage == stageName }); at >= 0 {
+				return m.Instances[at].Action.Environment
 			}
 		}
+		if i == min(len(runs), fewRuns) {
+			return nil
+		}
+		m, _ = w.Cache.Run(runs[i].ID)
 	}
-	return nil
 }
 
 // Model is the built-in stages.

@@ -8,24 +8,29 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"time"
 )
 
-// write makes the file appear whole or not at all, even if the machine loses power.
+// write makes the file appear whole or not at all. For objects and runs that holds even if the machine loses power.
+// The other files are not worth a sync: their seals give them away, and they are made again.
 func (c *Cache) write(name string, data []byte) error {
-	if err := c.replace(c.path(name), data); err != nil {
+	durable := strings.HasPrefix(name, objectsDir) || strings.HasPrefix(name, runsDir)
+	if err := c.replace(c.path(name), data, durable); err != nil {
 		return fmt.Errorf("cannot write to the cache: %w", err)
 	}
 	return nil
 }
 
-func (c *Cache) replace(target string, data []byte) error {
+func (c *Cache) replace(target string, data []byte, durable bool) error {
 	temp, err := c.createTemp()
 	if err != nil {
 		return err
 	}
-	_, err = temp.Write(data)
-	if err = errors.Join(err, temp.Sync(), temp.Close()); err == nil {
+	if _, err = temp.Write(data); err == nil && durable {
+		err = temp.Sync()
+	}
+	if err = errors.Join(err, temp.Close()); err == nil {
 		err = os.Rename(temp.Name(), target)
 	}
 	if errors.Is(err, fs.ErrNotExist) {

@@ -19,6 +19,8 @@ type Manifest struct {
 	Request Request `json:"request"`
 	// Instances come after those that they read from.
 	Instances []Instance `json:"instances"`
+	// Failures says why a point of a sweep failed, by its index in the request.
+	Failures map[int]string `json:"failures,omitempty"`
 	// Tables are the files tables/NAME.arrow, each merged from the parts that the instances wrote.
 	Tables []Table `json:"tables"`
 	// Files are the report and the figures, by their path in the output folder. A golden set has none.

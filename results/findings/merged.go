@@ -70,7 +70,7 @@ func (columns labelColumns) agree(a, b int) bool {
 func Points(m *manifest.Manifest) []stage.Point {
 	points := make([]stage.Point, max(len(m.Request.Points), 1))
 	for i, point := range m.Request.Points {
-		points[i].Labels = point.Labels
+		points[i] = stage.Point{Labels: point.Labels, Failure: m.Failures[i]}
 	}
 	return points
 }
@@ -89,44 +89,5 @@ func Read(m *manifest.Manifest, claims, evidence []byte) (Study, error) {
 			return nil, err
 		}
 	}
-	failed := failuresOf(m)
-	for i, point := range m.Request.Points {
-		if len(study[i].Claims) == 0 {
-			study[i].Failure = failed.at(point.Labels)
-		}
-	}
 	return study, nil
-}
-
-// failure is a failed instance, with commas round each coordinate of its ID.
-type failure struct{ id, reason string }
-
-type failures []failure
-
-func withCommas(id string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(id, "[", ","), "]", ",")
-}
-
-func failuresOf(m *manifest.Manifest) failures {
-	var all failures
-	for _, instance := range m.Failed() {
-		all = append(all, failure{withCommas(instance.ID), instance.Failure})
-	}
-	return all
-}
-
-// at is the reason of the first failure that a point meets: one whose ID gives no label another value.
-func (all failures) at(labels []stage.Label) string {
-	coordinates := make([][2]string, len(labels))
-	for i, label := range labels {
-		name := "," + label.Name + "="
-		coordinates[i] = [2]string{name, name + withCommas(label.Value) + ","}
-	}
-	for _, f := range all {
-		elsewhere := func(c [2]string) bool { return strings.Contains(f.id, c[0]) && !strings.Contains(f.id, c[1]) }
-		if !slices.ContainsFunc(coordinates, elsewhere) {
-			return f.reason
-		}
-	}
-	return "no results"
 }

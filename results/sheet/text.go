@@ -26,7 +26,7 @@ func Text(data []byte) (string, error) {
 		problem, bad = "is not valid UTF-8", strings.IndexRune(text, utf8.RuneError)
 	}
 	if bad >= 0 {
-		return "", fmt.Errorf(`line %d %s; save the file as "CSV UTF-8"`, 1+strings.Count(text[:bad], "\n"), problem)
+		return "", fmt.Errorf(`line %d %s; save the file as plain text in UTF-8 (in a spreadsheet, "CSV UTF-8")`, 1+strings.Count(text[:bad], "\n"), problem)
 	}
 	return text, nil
 }

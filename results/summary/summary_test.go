@@ -44,15 +44,14 @@ func plainRun(t testing.TB, seeds int, types ...n400rows.Type) Run {
 
 // sweepRun has a point for each value. The point "9" fails, and each other's gain is its place, counting from 0.
 func sweepRun(t testing.TB, key string, values ...string) Run {
-	m := &manifest.Manifest{Instances: []manifest.Instance{
-		{ID: "train[seed=1,train.rate=90]", Failure: "another point's failure"},
-		{ID: "train[seed=1,train.rate=9]", Failure: "the loss became NaN"},
-	}}
+	m := &manifest.Manifest{Failures: map[int]string{}}
 	points := make([]charttest.Tables, len(values))
 	for i, value := range values {
 		m.Request.Points = append(m.Request.Points, manifest.Point{Labels: []stage.Label{{Name: key, Value: value}}})
 		if value != "9" {
 			points[i] = charttest.Study{Seeds: 2, Types: n400rows.Types, Gain: float64(i)}.Tables(t)
+		} else {
+			m.Failures[i] = "the loss became NaN"
 		}
 	}
 	keys := func(point int) []*table.Column {

@@ -127,7 +127,7 @@ var faults = [][2]string{
 	{"train.rate\u00a0= 0.1", ":1: .*no-break space"},
 	{`lexicon.file = "C:\Users\words.txt"`, ":1: .*write a path with /"},
 	{`lexicon.file = "data\new.txt"`, ":1: .*write a path with /"},
-	{"\n# caf\xe9", ": line 2 is not valid UTF-8; save the file as plain text in UTF-8"},
+	{"\n# caf\xe9", ": line 2 is not valid UTF-8; save the file as plain text in UTF-8 (in a spreadsheet, \"CSV UTF-8\")"},
 	{"a = " + strings.Repeat("[", 500) + strings.Repeat("]", 500), ":1: "},
 	{strings.Repeat("#", config.MaxSize+1), " is larger than a config's limit"},
 

@@ -41,8 +41,7 @@ func parseDocument(path string, data []byte) (*document, error) {
 	}
 	text, err := sheet.Text(data)
 	if err != nil {
-		problem, _, _ := strings.Cut(err.Error(), ";") // its remedy is for spreadsheets
-		return nil, fmt.Errorf("%s: %s; save the file as plain text in UTF-8", path, problem)
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	doc := &document{path: path, text: text}
 	if err := doc.index(); err != nil {
