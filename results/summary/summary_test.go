@@ -107,8 +107,8 @@ k/n: held for k of the n seeds that were judged.
 func TestOneReasonForSeveralPoints(t *testing.T) {
 	run := sweepRun(t, "train.rate", "1", "2", "3")
 	run.Claims, run.Evidence = nil, nil
-	run.Manifest.Instances[0].ID = "lexicon[seed=1]"
-	expect(t, run, "3 of 3 points failed:\n  train.rate = 1 and 2 more:\n    another point's failure\n")
+	run.Manifest.Failures = map[int]string{0: "no words", 1: "no words", 2: "no words"}
+	expect(t, run, "3 of 3 points failed:\n  train.rate = 1 and 2 more:\n    no words\n")
 }
 
 func TestReadings(t *testing.T) {
