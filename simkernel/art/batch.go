@@ -151,7 +151,7 @@ func (b *batch) takeRun(lane int) error {
 	b.started++
 	b.start(lane, run)
 	for j, x := range b.quiet {
-		b.nodes[j].set(activity, lane, x)
+		b.nodes[j].state[activity][lane] = x
 	}
 	b.nextLeg(lane)
 	return nil

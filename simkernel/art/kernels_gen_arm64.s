@@ -20,10 +20,455 @@ loop1:
 loop2:
 	MOVD anyNetwork_rates(R0), R6
 	ADD R2<<2, R6
-	MOVD $4, R7
-	CMP $1, R7
+	FMOVQ 0(R6), F1
+	FMOVQ 64(R6), F2
+	FMOVQ 128(R6), F3
+	FMOVQ 192(R6), F4
+	FMOVQ 256(R6), F5
+	FMOVQ 320(R6), F6
+	FMOVQ 384(R6), F7
+	FMOVQ 448(R6), F8
+	FMOVQ 512(R6), F9
+	FMOVQ 576(R6), F10
+	FMOVQ 640(R6), F11
+	FMOVQ 704(R6), F12
+	ADD $768, R6
+	MOVD R4, R7
+	MOVD anyNetwork_items(R0), R8
+	CMP $1, R8
 	BLT done3
 loop3:
+	FMOVQ F0, 640(R7)
+	ADD $704, R7
+	SUB $1, R8
+	CMP $1, R8
+	BGE loop3
+done3:
+	VMOV V0.B16, V13.B16
+	VMOV V0.B16, V14.B16
+	MOVD R4, R7
+	MOVD anyNetwork_wiring(R0), R8
+	MOVD anyNetwork_items(R0), R9
+	MOVD $176, R1
+	MUL R1, R9, R9
+	ADD R9<<2, R7
+	MOVD anyNetwork_words(R0), R9
+	CMP $1, R9
+	BLT done4
+loop4:
+	FMOVQ 0(R7), F15
+	WORD $0x6ea0e5fd // fcmgt v29.4s, v15.4s, v0.4s
+	WORD $0x6e601dfd // bsl v29.16b, v15.16b, v0.16b
+	VMOV V29.B16, V15.B16
+	FMOVQ 512(R7), F16
+	WORD $0x6e30ddf0 // fmul v16.4s, v15.4s, v16.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	FMOVQ 64(R7), F16
+	WORD $0x6e30ddf1 // fmul v17.4s, v15.4s, v16.4s
+	WORD $0x6e30dd30 // fmul v16.4s, v9.4s, v16.4s
+	WORD $0x4eb0d530 // fsub v16.4s, v9.4s, v16.4s
+	WORD $0x6e2fdd6f // fmul v15.4s, v11.4s, v15.4s
+	WORD $0x4e2ad5ef // fadd v15.4s, v15.4s, v10.4s
+	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
+	WORD $0x4eafd60f // fsub v15.4s, v16.4s, v15.4s
+	FMOVQ 64(R7), F16
+	WORD $0x6e2fdd92 // fmul v18.4s, v12.4s, v15.4s
+	WORD $0x4e2fd60f // fadd v15.4s, v16.4s, v15.4s
+	FMOVQ F15, 192(R7)
+	FMOVQ F18, 320(R7)
+	FMOVQ 512(R7), F15
+	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
+	MOVD R4, R10
+	MOVD anyNetwork_items(R0), R11
+	CMP $1, R11
+	BLT done5
+loop5:
+	VLD1R (R8), [V16.S4]
+	WORD $0x6e30ddf0 // fmul v16.4s, v15.4s, v16.4s
+	FMOVQ 640(R10), F17
+	WORD $0x4e30d630 // fadd v16.4s, v17.4s, v16.4s
+	FMOVQ F16, 640(R10)
+	ADD $4, R8
+	ADD $704, R10
+	SUB $1, R11
+	CMP $1, R11
+	BGE loop5
+done5:
+	ADD $704, R7
+	SUB $1, R9
+	CMP $1, R9
+	BGE loop4
+done4:
+	WORD $0x6e2edcef // fmul v15.4s, v7.4s, v14.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	VMOV V0.B16, V14.B16
+	MOVD R4, R7
+	MOVD anyNetwork_wiring(R0), R8
+	MOVD anyNetwork_items(R0), R9
+	MOVD $176, R1
+	MUL R1, R9, R10
+	ADD R10<<2, R7
+	MOVD anyNetwork_words(R0), R10
+	CMP $1, R10
+	BLT done6
+loop6:
+	ADD R9<<2, R8
+	ADD $704, R7
+	SUB $1, R10
+	CMP $1, R10
+	BGE loop6
+done6:
+	MOVD anyNetwork_biphones(R0), R9
+	CMP $1, R9
+	BLT done7
+loop7:
+	FMOVQ 0(R7), F16
+	WORD $0x6ea0e61d // fcmgt v29.4s, v16.4s, v0.4s
+	WORD $0x6e601e1d // bsl v29.16b, v16.16b, v0.16b
+	VMOV V29.B16, V16.B16
+	FMOVQ 512(R7), F17
+	WORD $0x6e31de11 // fmul v17.4s, v16.4s, v17.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	FMOVQ 64(R7), F17
+	WORD $0x6e31de12 // fmul v18.4s, v16.4s, v17.4s
+	WORD $0x6e31dd31 // fmul v17.4s, v9.4s, v17.4s
+	WORD $0x4eb1d531 // fsub v17.4s, v9.4s, v17.4s
+	WORD $0x6e30dd70 // fmul v16.4s, v11.4s, v16.4s
+	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
+	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
+	WORD $0x4eb0d630 // fsub v16.4s, v17.4s, v16.4s
+	FMOVQ 64(R7), F17
+	WORD $0x6e30dd93 // fmul v19.4s, v12.4s, v16.4s
+	WORD $0x4e30d630 // fadd v16.4s, v17.4s, v16.4s
+	FMOVQ F16, 192(R7)
+	FMOVQ F19, 320(R7)
+	FMOVQ 512(R7), F16
+	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
+	MOVD R4, R10
+	MOVD anyNetwork_items(R0), R11
+	CMP $1, R11
+	BLT done8
+loop8:
+	VLD1R (R8), [V17.S4]
+	WORD $0x6e31de11 // fmul v17.4s, v16.4s, v17.4s
+	FMOVQ 640(R10), F18
+	WORD $0x4e31d651 // fadd v17.4s, v18.4s, v17.4s
+	FMOVQ F17, 640(R10)
+	ADD $4, R8
+	ADD $704, R10
+	SUB $1, R11
+	CMP $1, R11
+	BGE loop8
+done8:
+	ADD $704, R7
+	SUB $1, R9
+	CMP $1, R9
+	BGE loop7
+done7:
+	WORD $0x6e2edcf0 // fmul v16.4s, v7.4s, v14.4s
+	WORD $0x6e2ddd11 // fmul v17.4s, v8.4s, v13.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	VMOV V0.B16, V14.B16
+	MOVD R4, R7
+	MOVD anyNetwork_wiring(R0), R8
+	MOVD anyNetwork_items(R0), R9
+	MOVD $176, R1
+	MUL R1, R9, R10
+	ADD R10<<2, R7
+	MOVD anyNetwork_words(R0), R10
+	CMP $1, R10
+	BLT done9
+loop9:
+	ADD R9<<2, R8
+	ADD $704, R7
+	SUB $1, R10
+	CMP $1, R10
+	BGE loop9
+done9:
+	MOVD anyNetwork_biphones(R0), R10
+	CMP $1, R10
+	BLT done10
+loop10:
+	ADD R9<<2, R8
+	ADD $704, R7
+	SUB $1, R10
+	CMP $1, R10
+	BGE loop10
+done10:
+	MOVD anyNetwork_phonemes(R0), R9
+	CMP $1, R9
+	BLT done11
+loop11:
+	FMOVQ 0(R7), F17
+	WORD $0x6ea0e63d // fcmgt v29.4s, v17.4s, v0.4s
+	WORD $0x6e601e3d // bsl v29.16b, v17.16b, v0.16b
+	VMOV V29.B16, V17.B16
+	FMOVQ 512(R7), F18
+	WORD $0x6e32de32 // fmul v18.4s, v17.4s, v18.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	FMOVQ 64(R7), F18
+	WORD $0x6e32de33 // fmul v19.4s, v17.4s, v18.4s
+	WORD $0x6e32dd32 // fmul v18.4s, v9.4s, v18.4s
+	WORD $0x4eb2d532 // fsub v18.4s, v9.4s, v18.4s
+	WORD $0x6e31dd71 // fmul v17.4s, v11.4s, v17.4s
+	WORD $0x4e2ad631 // fadd v17.4s, v17.4s, v10.4s
+	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
+	WORD $0x4eb1d651 // fsub v17.4s, v18.4s, v17.4s
+	FMOVQ 64(R7), F18
+	WORD $0x6e31dd94 // fmul v20.4s, v12.4s, v17.4s
+	WORD $0x4e31d651 // fadd v17.4s, v18.4s, v17.4s
+	FMOVQ F17, 192(R7)
+	FMOVQ F20, 320(R7)
+	FMOVQ 512(R7), F17
+	WORD $0x6e31de71 // fmul v17.4s, v19.4s, v17.4s
+	MOVD R4, R10
+	MOVD anyNetwork_items(R0), R11
+	CMP $1, R11
+	BLT done12
+loop12:
+	VLD1R (R8), [V18.S4]
+	WORD $0x6e32de32 // fmul v18.4s, v17.4s, v18.4s
+	FMOVQ 640(R10), F19
+	WORD $0x4e32d672 // fadd v18.4s, v19.4s, v18.4s
+	FMOVQ F18, 640(R10)
+	ADD $4, R8
+	ADD $704, R10
+	SUB $1, R11
+	CMP $1, R11
+	BGE loop12
+done12:
+	ADD $704, R7
+	SUB $1, R9
+	CMP $1, R9
+	BGE loop11
+done11:
+	WORD $0x6e2edcf1 // fmul v17.4s, v7.4s, v14.4s
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	WORD $0x4e28d628 // fadd v8.4s, v17.4s, v8.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	MOVD R4, R7
+	MOVD anyNetwork_items(R0), R8
+	CMP $1, R8
+	BLT done13
+loop13:
+	FMOVQ 0(R7), F13
+	WORD $0x4ea2d5ae // fsub v14.4s, v13.4s, v2.4s
+	WORD $0x6ea0e5dd // fcmgt v29.4s, v14.4s, v0.4s
+	WORD $0x6e601ddd // bsl v29.16b, v14.16b, v0.16b
+	VMOV V29.B16, V14.B16
+	FMOVQ 64(R7), F17
+	WORD $0x6e31ddd2 // fmul v18.4s, v14.4s, v17.4s
+	WORD $0x6e31dd31 // fmul v17.4s, v9.4s, v17.4s
+	WORD $0x4eb1d531 // fsub v17.4s, v9.4s, v17.4s
+	WORD $0x6e2edd6e // fmul v14.4s, v11.4s, v14.4s
+	WORD $0x4e2ad5ce // fadd v14.4s, v14.4s, v10.4s
+	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
+	WORD $0x4eaed62e // fsub v14.4s, v17.4s, v14.4s
+	FMOVQ 64(R7), F17
+	WORD $0x6e2edd93 // fmul v19.4s, v12.4s, v14.4s
+	WORD $0x4e2ed62e // fadd v14.4s, v17.4s, v14.4s
+	FMOVQ F14, 192(R7)
+	FMOVQ F19, 320(R7)
+	WORD $0x6e32dcae // fmul v14.4s, v5.4s, v18.4s
+	FMOVQ F14, 576(R7)
+	FMOVQ 640(R7), F14
+	WORD $0x6e2edc6e // fmul v14.4s, v3.4s, v14.4s
+	FMOVQ 448(R7), F17
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x4eadd431 // fsub v17.4s, v1.4s, v13.4s
+	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
+	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
+	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
+	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
+	FMOVQ 0(R7), F14
+	WORD $0x6e2ddd91 // fmul v17.4s, v12.4s, v13.4s
+	WORD $0x4e2dd5cd // fadd v13.4s, v14.4s, v13.4s
+	FMOVQ F13, 128(R7)
+	FMOVQ F17, 256(R7)
+	ADD $704, R7
+	SUB $1, R8
+	CMP $1, R8
+	BGE loop13
+done13:
+	MOVD R4, R7
+	MOVD anyNetwork_wiring(R0), R8
+	MOVD anyNetwork_items(R0), R9
+	MOVD $176, R1
+	MUL R1, R9, R9
+	ADD R9<<2, R7
+	MOVD anyNetwork_words(R0), R9
+	CMP $1, R9
+	BLT done14
+loop14:
+	FMOVQ 0(R7), F2
+	VMOV V0.B16, V3.B16
+	MOVD R4, R10
+	MOVD anyNetwork_items(R0), R11
+	CMP $1, R11
+	BLT done15
+loop15:
+	VLD1R (R8), [V4.S4]
+	FMOVQ 576(R10), F5
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD $4, R8
+	ADD $704, R10
+	SUB $1, R11
+	CMP $1, R11
+	BGE loop15
+done15:
+	WORD $0x4ea2d424 // fsub v4.4s, v1.4s, v2.4s
+	FMOVQ 448(R7), F5
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
+	WORD $0x6ea0e444 // fcmgt v4.4s, v2.4s, v0.4s
+	WORD $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
+	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
+	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
+	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4eafd442 // fsub v2.4s, v2.4s, v15.4s
+	FMOVQ 0(R7), F3
+	WORD $0x6e22dd84 // fmul v4.4s, v12.4s, v2.4s
+	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
+	FMOVQ F2, 128(R7)
+	FMOVQ F4, 256(R7)
+	ADD $704, R7
+	SUB $1, R9
+	CMP $1, R9
+	BGE loop14
+done14:
+	MOVD R4, R7
+	MOVD anyNetwork_wiring(R0), R8
+	MOVD anyNetwork_items(R0), R9
+	MOVD $176, R1
+	MUL R1, R9, R10
+	ADD R10<<2, R7
+	MOVD anyNetwork_words(R0), R10
+	CMP $1, R10
+	BLT done16
+loop16:
+	ADD R9<<2, R8
+	ADD $704, R7
+	SUB $1, R10
+	CMP $1, R10
+	BGE loop16
+done16:
+	MOVD anyNetwork_biphones(R0), R9
+	CMP $1, R9
+	BLT done17
+loop17:
+	FMOVQ 0(R7), F2
+	VMOV V0.B16, V3.B16
+	MOVD R4, R10
+	MOVD anyNetwork_items(R0), R11
+	CMP $1, R11
+	BLT done18
+loop18:
+	VLD1R (R8), [V4.S4]
+	FMOVQ 576(R10), F5
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD $4, R8
+	ADD $704, R10
+	SUB $1, R11
+	CMP $1, R11
+	BGE loop18
+done18:
+	WORD $0x4ea2d424 // fsub v4.4s, v1.4s, v2.4s
+	FMOVQ 448(R7), F5
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
+	WORD $0x6ea0e444 // fcmgt v4.4s, v2.4s, v0.4s
+	WORD $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
+	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
+	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
+	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
+	FMOVQ 0(R7), F3
+	WORD $0x6e22dd84 // fmul v4.4s, v12.4s, v2.4s
+	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
+	FMOVQ F2, 128(R7)
+	FMOVQ F4, 256(R7)
+	ADD $704, R7
+	SUB $1, R9
+	CMP $1, R9
+	BGE loop17
+done17:
+	MOVD R4, R7
+	MOVD anyNetwork_wiring(R0), R8
+	MOVD anyNetwork_items(R0), R9
+	MOVD $176, R1
+	MUL R1, R9, R10
+	ADD R10<<2, R7
+	MOVD anyNetwork_words(R0), R10
+	CMP $1, R10
+	BLT done19
+loop19:
+	ADD R9<<2, R8
+	ADD $704, R7
+	SUB $1, R10
+	CMP $1, R10
+	BGE loop19
+done19:
+	MOVD anyNetwork_biphones(R0), R10
+	CMP $1, R10
+	BLT done20
+loop20:
+	ADD R9<<2, R8
+	ADD $704, R7
+	SUB $1, R10
+	CMP $1, R10
+	BGE loop20
+done20:
+	MOVD anyNetwork_phonemes(R0), R9
+	CMP $1, R9
+	BLT done21
+loop21:
+	FMOVQ 0(R7), F2
+	VMOV V0.B16, V3.B16
+	MOVD R4, R10
+	MOVD anyNetwork_items(R0), R11
+	CMP $1, R11
+	BLT done22
+loop22:
+	VLD1R (R8), [V4.S4]
+	FMOVQ 576(R10), F5
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD $4, R8
+	ADD $704, R10
+	SUB $1, R11
+	CMP $1, R11
+	BGE loop22
+done22:
+	WORD $0x4ea2d424 // fsub v4.4s, v1.4s, v2.4s
+	FMOVQ 448(R7), F5
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
+	WORD $0x6ea0e444 // fcmgt v4.4s, v2.4s, v0.4s
+	WORD $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
+	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
+	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
+	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
+	FMOVQ 0(R7), F3
+	WORD $0x6e22dd84 // fmul v4.4s, v12.4s, v2.4s
+	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
+	FMOVQ F2, 128(R7)
+	FMOVQ F4, 256(R7)
+	ADD $704, R7
+	SUB $1, R9
+	CMP $1, R9
+	BGE loop21
+done21:
+	MOVD $2, R7
+	CMP $1, R7
+	BLT done23
+loop23:
 	FMOVQ 0(R6), F1
 	FMOVQ 64(R6), F2
 	FMOVQ 128(R6), F3
@@ -40,38 +485,16 @@ loop3:
 	MOVD R4, R8
 	MOVD anyNetwork_items(R0), R9
 	CMP $1, R9
-	BLT done4
-loop4:
-	FMOVQ 128(R8), F13
-	WORD $0x4ea2d5ad // fsub v13.4s, v13.4s, v2.4s
-	WORD $0x6ea0e5bd // fcmgt v29.4s, v13.4s, v0.4s
-	WORD $0x6e601dbd // bsl v29.16b, v13.16b, v0.16b
-	VMOV V29.B16, V13.B16
-	FMOVQ 192(R8), F14
-	WORD $0x6e2eddaf // fmul v15.4s, v13.4s, v14.4s
-	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
-	WORD $0x4eaed52e // fsub v14.4s, v9.4s, v14.4s
-	WORD $0x6e2ddd6d // fmul v13.4s, v11.4s, v13.4s
-	WORD $0x4e2ad5ad // fadd v13.4s, v13.4s, v10.4s
-	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
-	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
-	FMOVQ 64(R8), F14
-	WORD $0x4e2ed5ae // fadd v14.4s, v13.4s, v14.4s
-	FMOVQ F14, 192(R8)
-	WORD $0x6e2ddd8d // fmul v13.4s, v12.4s, v13.4s
-	FMOVQ 320(R8), F14
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	FMOVQ F13, 320(R8)
-	WORD $0x6e2fdcad // fmul v13.4s, v5.4s, v15.4s
-	FMOVQ F13, 576(R8)
+	BLT done24
+loop24:
 	FMOVQ F0, 640(R8)
 	ADD $704, R8
 	SUB $1, R9
 	CMP $1, R9
-	BGE loop4
-done4:
-	VMOV V0.B16, V2.B16
+	BGE loop24
+done24:
 	VMOV V0.B16, V13.B16
+	VMOV V0.B16, V14.B16
 	MOVD R4, R8
 	MOVD anyNetwork_wiring(R0), R9
 	MOVD anyNetwork_items(R0), R10
@@ -80,91 +503,56 @@ done4:
 	ADD R10<<2, R8
 	MOVD anyNetwork_words(R0), R10
 	CMP $1, R10
-	BLT done5
-loop5:
-	FMOVQ 128(R8), F14
-	WORD $0x6ea0e5cf // fcmgt v15.4s, v14.4s, v0.4s
-	WORD $0x6e601dcf // bsl v15.16b, v14.16b, v0.16b
+	BLT done25
+loop25:
+	FMOVQ 128(R8), F15
+	WORD $0x6ea0e5fd // fcmgt v29.4s, v15.4s, v0.4s
+	WORD $0x6e601dfd // bsl v29.16b, v15.16b, v0.16b
+	VMOV V29.B16, V15.B16
 	FMOVQ 512(R8), F16
 	WORD $0x6e30ddf0 // fmul v16.4s, v15.4s, v16.4s
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
 	FMOVQ 192(R8), F16
 	WORD $0x6e30ddf1 // fmul v17.4s, v15.4s, v16.4s
 	WORD $0x6e30dd30 // fmul v16.4s, v9.4s, v16.4s
 	WORD $0x4eb0d530 // fsub v16.4s, v9.4s, v16.4s
-	WORD $0x6e2fdd72 // fmul v18.4s, v11.4s, v15.4s
-	WORD $0x4e2ad652 // fadd v18.4s, v18.4s, v10.4s
-	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
-	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	FMOVQ 64(R8), F18
-	WORD $0x4e32d612 // fadd v18.4s, v16.4s, v18.4s
-	FMOVQ F18, 192(R8)
-	WORD $0x6e30dd90 // fmul v16.4s, v12.4s, v16.4s
-	FMOVQ 320(R8), F18
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	FMOVQ F16, 320(R8)
-	FMOVQ 512(R8), F16
-	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
-	VMOV V0.B16, V17.B16
+	WORD $0x6e2fdd6f // fmul v15.4s, v11.4s, v15.4s
+	WORD $0x4e2ad5ef // fadd v15.4s, v15.4s, v10.4s
+	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
+	WORD $0x4eafd60f // fsub v15.4s, v16.4s, v15.4s
+	FMOVQ 64(R8), F16
+	WORD $0x6e2fdd92 // fmul v18.4s, v12.4s, v15.4s
+	FMOVQ 320(R8), F19
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x4e2fd60f // fadd v15.4s, v16.4s, v15.4s
+	FMOVQ F15, 192(R8)
+	FMOVQ F18, 320(R8)
+	FMOVQ 512(R8), F15
+	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
 	MOVD R4, R11
 	MOVD anyNetwork_items(R0), R12
 	CMP $1, R12
-	BLT done6
-loop6:
-	VLD1R (R9), [V18.S4]
-	FMOVQ 576(R11), F19
-	WORD $0x6e32de73 // fmul v19.4s, v19.4s, v18.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	WORD $0x6e32de12 // fmul v18.4s, v16.4s, v18.4s
-	FMOVQ 640(R11), F19
-	WORD $0x4e32d672 // fadd v18.4s, v19.4s, v18.4s
-	FMOVQ F18, 640(R11)
+	BLT done26
+loop26:
+	VLD1R (R9), [V16.S4]
+	WORD $0x6e30ddf0 // fmul v16.4s, v15.4s, v16.4s
+	FMOVQ 640(R11), F17
+	WORD $0x4e30d630 // fadd v16.4s, v17.4s, v16.4s
+	FMOVQ F16, 640(R11)
 	ADD $4, R9
 	ADD $704, R11
 	SUB $1, R12
 	CMP $1, R12
-	BGE loop6
-done6:
-	WORD $0x4eaed430 // fsub v16.4s, v1.4s, v14.4s
-	FMOVQ 448(R8), F18
-	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x6e2edcce // fmul v14.4s, v6.4s, v14.4s
-	WORD $0x4eaed60e // fsub v14.4s, v16.4s, v14.4s
-	WORD $0x6e2fdcef // fmul v15.4s, v7.4s, v15.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	FMOVQ F14, 576(R8)
+	BGE loop26
+done26:
 	ADD $704, R8
 	SUB $1, R10
 	CMP $1, R10
-	BGE loop5
-done5:
-	WORD $0x6e2ddcee // fmul v14.4s, v7.4s, v13.4s
-	MOVD R4, R8
-	MOVD anyNetwork_items(R0), R9
-	MOVD $176, R1
-	MUL R1, R9, R9
-	ADD R9<<2, R8
-	MOVD anyNetwork_words(R0), R9
-	CMP $1, R9
-	BLT done7
-loop7:
-	FMOVQ 576(R8), F15
-	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
-	FMOVQ 0(R8), F16
-	WORD $0x4e30d5f0 // fadd v16.4s, v15.4s, v16.4s
-	FMOVQ F16, 128(R8)
-	WORD $0x6e2fdd8f // fmul v15.4s, v12.4s, v15.4s
-	FMOVQ 256(R8), F16
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	FMOVQ F15, 256(R8)
-	ADD $704, R8
-	SUB $1, R9
-	CMP $1, R9
-	BGE loop7
-done7:
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	VMOV V0.B16, V13.B16
+	BGE loop25
+done25:
+	WORD $0x6e2edcef // fmul v15.4s, v7.4s, v14.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	VMOV V0.B16, V14.B16
 	MOVD R4, R8
 	MOVD anyNetwork_wiring(R0), R9
 	MOVD anyNetwork_items(R0), R10
@@ -173,112 +561,68 @@ done7:
 	ADD R11<<2, R8
 	MOVD anyNetwork_words(R0), R11
 	CMP $1, R11
-	BLT done8
-loop8:
+	BLT done27
+loop27:
 	ADD R10<<2, R9
 	ADD $704, R8
 	SUB $1, R11
 	CMP $1, R11
-	BGE loop8
-done8:
+	BGE loop27
+done27:
 	MOVD anyNetwork_biphones(R0), R10
 	CMP $1, R10
-	BLT done9
-loop9:
-	FMOVQ 128(R8), F14
-	WORD $0x6ea0e5cf // fcmgt v15.4s, v14.4s, v0.4s
-	WORD $0x6e601dcf // bsl v15.16b, v14.16b, v0.16b
+	BLT done28
+loop28:
+	FMOVQ 128(R8), F16
+	WORD $0x6ea0e61d // fcmgt v29.4s, v16.4s, v0.4s
+	WORD $0x6e601e1d // bsl v29.16b, v16.16b, v0.16b
+	VMOV V29.B16, V16.B16
+	FMOVQ 512(R8), F17
+	WORD $0x6e31de11 // fmul v17.4s, v16.4s, v17.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	FMOVQ 192(R8), F17
+	WORD $0x6e31de12 // fmul v18.4s, v16.4s, v17.4s
+	WORD $0x6e31dd31 // fmul v17.4s, v9.4s, v17.4s
+	WORD $0x4eb1d531 // fsub v17.4s, v9.4s, v17.4s
+	WORD $0x6e30dd70 // fmul v16.4s, v11.4s, v16.4s
+	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
+	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
+	WORD $0x4eb0d630 // fsub v16.4s, v17.4s, v16.4s
+	FMOVQ 64(R8), F17
+	WORD $0x6e30dd93 // fmul v19.4s, v12.4s, v16.4s
+	FMOVQ 320(R8), F20
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4e30d630 // fadd v16.4s, v17.4s, v16.4s
+	FMOVQ F16, 192(R8)
+	FMOVQ F19, 320(R8)
 	FMOVQ 512(R8), F16
-	WORD $0x6e30ddf0 // fmul v16.4s, v15.4s, v16.4s
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	FMOVQ 192(R8), F16
-	WORD $0x6e30ddf1 // fmul v17.4s, v15.4s, v16.4s
-	WORD $0x6e30dd30 // fmul v16.4s, v9.4s, v16.4s
-	WORD $0x4eb0d530 // fsub v16.4s, v9.4s, v16.4s
-	WORD $0x6e2fdd72 // fmul v18.4s, v11.4s, v15.4s
-	WORD $0x4e2ad652 // fadd v18.4s, v18.4s, v10.4s
-	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
-	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	FMOVQ 64(R8), F18
-	WORD $0x4e32d612 // fadd v18.4s, v16.4s, v18.4s
-	FMOVQ F18, 192(R8)
-	WORD $0x6e30dd90 // fmul v16.4s, v12.4s, v16.4s
-	FMOVQ 320(R8), F18
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	FMOVQ F16, 320(R8)
-	FMOVQ 512(R8), F16
-	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
-	VMOV V0.B16, V17.B16
+	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
 	MOVD R4, R11
 	MOVD anyNetwork_items(R0), R12
 	CMP $1, R12
-	BLT done10
-loop10:
-	VLD1R (R9), [V18.S4]
-	FMOVQ 576(R11), F19
-	WORD $0x6e32de73 // fmul v19.4s, v19.4s, v18.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	WORD $0x6e32de12 // fmul v18.4s, v16.4s, v18.4s
-	FMOVQ 640(R11), F19
-	WORD $0x4e32d672 // fadd v18.4s, v19.4s, v18.4s
-	FMOVQ F18, 640(R11)
+	BLT done29
+loop29:
+	VLD1R (R9), [V17.S4]
+	WORD $0x6e31de11 // fmul v17.4s, v16.4s, v17.4s
+	FMOVQ 640(R11), F18
+	WORD $0x4e31d651 // fadd v17.4s, v18.4s, v17.4s
+	FMOVQ F17, 640(R11)
 	ADD $4, R9
 	ADD $704, R11
 	SUB $1, R12
 	CMP $1, R12
-	BGE loop10
-done10:
-	WORD $0x4eaed430 // fsub v16.4s, v1.4s, v14.4s
-	FMOVQ 448(R8), F18
-	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x6e2edcce // fmul v14.4s, v6.4s, v14.4s
-	WORD $0x4eaed60e // fsub v14.4s, v16.4s, v14.4s
-	WORD $0x6e2fdcef // fmul v15.4s, v7.4s, v15.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	FMOVQ F14, 576(R8)
+	BGE loop29
+done29:
 	ADD $704, R8
 	SUB $1, R10
 	CMP $1, R10
-	BGE loop9
-done9:
-	WORD $0x6e2ddcee // fmul v14.4s, v7.4s, v13.4s
-	WORD $0x6e22dd0f // fmul v15.4s, v8.4s, v2.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	MOVD R4, R8
-	MOVD anyNetwork_items(R0), R9
-	MOVD $176, R1
-	MUL R1, R9, R9
-	ADD R9<<2, R8
-	MOVD anyNetwork_words(R0), R9
-	CMP $1, R9
-	BLT done11
-loop11:
-	ADD $704, R8
-	SUB $1, R9
-	CMP $1, R9
-	BGE loop11
-done11:
-	MOVD anyNetwork_biphones(R0), R9
-	CMP $1, R9
-	BLT done12
-loop12:
-	FMOVQ 576(R8), F15
-	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
-	FMOVQ 0(R8), F16
-	WORD $0x4e30d5f0 // fadd v16.4s, v15.4s, v16.4s
-	FMOVQ F16, 128(R8)
-	WORD $0x6e2fdd8f // fmul v15.4s, v12.4s, v15.4s
-	FMOVQ 256(R8), F16
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	FMOVQ F15, 256(R8)
-	ADD $704, R8
-	SUB $1, R9
-	CMP $1, R9
-	BGE loop12
-done12:
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	VMOV V0.B16, V13.B16
+	BGE loop28
+done28:
+	WORD $0x6e2edcf0 // fmul v16.4s, v7.4s, v14.4s
+	WORD $0x6e2ddd11 // fmul v17.4s, v8.4s, v13.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	VMOV V0.B16, V14.B16
 	MOVD R4, R8
 	MOVD anyNetwork_wiring(R0), R9
 	MOVD anyNetwork_items(R0), R10
@@ -287,62 +631,59 @@ done12:
 	ADD R11<<2, R8
 	MOVD anyNetwork_words(R0), R11
 	CMP $1, R11
-	BLT done13
-loop13:
+	BLT done30
+loop30:
 	ADD R10<<2, R9
 	ADD $704, R8
 	SUB $1, R11
 	CMP $1, R11
-	BGE loop13
-done13:
+	BGE loop30
+done30:
 	MOVD anyNetwork_biphones(R0), R11
 	CMP $1, R11
-	BLT done14
-loop14:
+	BLT done31
+loop31:
 	ADD R10<<2, R9
 	ADD $704, R8
 	SUB $1, R11
 	CMP $1, R11
-	BGE loop14
-done14:
+	BGE loop31
+done31:
 	MOVD anyNetwork_phonemes(R0), R10
 	CMP $1, R10
-	BLT done15
-loop15:
-	FMOVQ 128(R8), F14
-	WORD $0x6ea0e5cf // fcmgt v15.4s, v14.4s, v0.4s
-	WORD $0x6e601dcf // bsl v15.16b, v14.16b, v0.16b
-	FMOVQ 512(R8), F16
-	WORD $0x6e30ddf0 // fmul v16.4s, v15.4s, v16.4s
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	FMOVQ 192(R8), F16
-	WORD $0x6e30ddf1 // fmul v17.4s, v15.4s, v16.4s
-	WORD $0x6e30dd30 // fmul v16.4s, v9.4s, v16.4s
-	WORD $0x4eb0d530 // fsub v16.4s, v9.4s, v16.4s
-	WORD $0x6e2fdd72 // fmul v18.4s, v11.4s, v15.4s
-	WORD $0x4e2ad652 // fadd v18.4s, v18.4s, v10.4s
-	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
-	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	BLT done32
+loop32:
+	FMOVQ 128(R8), F17
+	WORD $0x6ea0e63d // fcmgt v29.4s, v17.4s, v0.4s
+	WORD $0x6e601e3d // bsl v29.16b, v17.16b, v0.16b
+	VMOV V29.B16, V17.B16
+	FMOVQ 512(R8), F18
+	WORD $0x6e32de32 // fmul v18.4s, v17.4s, v18.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	FMOVQ 192(R8), F18
+	WORD $0x6e32de33 // fmul v19.4s, v17.4s, v18.4s
+	WORD $0x6e32dd32 // fmul v18.4s, v9.4s, v18.4s
+	WORD $0x4eb2d532 // fsub v18.4s, v9.4s, v18.4s
+	WORD $0x6e31dd71 // fmul v17.4s, v11.4s, v17.4s
+	WORD $0x4e2ad631 // fadd v17.4s, v17.4s, v10.4s
+	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
+	WORD $0x4eb1d651 // fsub v17.4s, v18.4s, v17.4s
 	FMOVQ 64(R8), F18
-	WORD $0x4e32d612 // fadd v18.4s, v16.4s, v18.4s
-	FMOVQ F18, 192(R8)
-	WORD $0x6e30dd90 // fmul v16.4s, v12.4s, v16.4s
-	FMOVQ 320(R8), F18
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	FMOVQ F16, 320(R8)
-	FMOVQ 512(R8), F16
-	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
-	VMOV V0.B16, V17.B16
+	WORD $0x6e31dd94 // fmul v20.4s, v12.4s, v17.4s
+	FMOVQ 320(R8), F21
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x4e31d651 // fadd v17.4s, v18.4s, v17.4s
+	FMOVQ F17, 192(R8)
+	FMOVQ F20, 320(R8)
+	FMOVQ 512(R8), F17
+	WORD $0x6e31de71 // fmul v17.4s, v19.4s, v17.4s
 	MOVD R4, R11
 	MOVD anyNetwork_items(R0), R12
 	CMP $1, R12
-	BLT done16
-loop16:
+	BLT done33
+loop33:
 	VLD1R (R9), [V18.S4]
-	FMOVQ 576(R11), F19
-	WORD $0x6e32de73 // fmul v19.4s, v19.4s, v18.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	WORD $0x6e32de12 // fmul v18.4s, v16.4s, v18.4s
+	WORD $0x6e32de32 // fmul v18.4s, v17.4s, v18.4s
 	FMOVQ 640(R11), F19
 	WORD $0x4e32d672 // fadd v18.4s, v19.4s, v18.4s
 	FMOVQ F18, 640(R11)
@@ -350,203 +691,722 @@ loop16:
 	ADD $704, R11
 	SUB $1, R12
 	CMP $1, R12
-	BGE loop16
-done16:
-	WORD $0x4eaed430 // fsub v16.4s, v1.4s, v14.4s
-	FMOVQ 448(R8), F18
-	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x6e2edcce // fmul v14.4s, v6.4s, v14.4s
-	WORD $0x4eaed60e // fsub v14.4s, v16.4s, v14.4s
-	WORD $0x6e2fdcef // fmul v15.4s, v7.4s, v15.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	FMOVQ F14, 576(R8)
+	BGE loop33
+done33:
 	ADD $704, R8
 	SUB $1, R10
 	CMP $1, R10
-	BGE loop15
-done15:
-	WORD $0x6e2ddce6 // fmul v6.4s, v7.4s, v13.4s
-	WORD $0x6e22dd07 // fmul v7.4s, v8.4s, v2.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	BGE loop32
+done32:
+	WORD $0x6e2edcf1 // fmul v17.4s, v7.4s, v14.4s
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	WORD $0x4e28d628 // fadd v8.4s, v17.4s, v8.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
 	MOVD R4, R8
 	MOVD anyNetwork_items(R0), R9
+	CMP $1, R9
+	BLT done34
+loop34:
+	FMOVQ 128(R8), F13
+	WORD $0x4ea2d5ae // fsub v14.4s, v13.4s, v2.4s
+	WORD $0x6ea0e5dd // fcmgt v29.4s, v14.4s, v0.4s
+	WORD $0x6e601ddd // bsl v29.16b, v14.16b, v0.16b
+	VMOV V29.B16, V14.B16
+	FMOVQ 192(R8), F17
+	WORD $0x6e31ddd2 // fmul v18.4s, v14.4s, v17.4s
+	WORD $0x6e31dd31 // fmul v17.4s, v9.4s, v17.4s
+	WORD $0x4eb1d531 // fsub v17.4s, v9.4s, v17.4s
+	WORD $0x6e2edd6e // fmul v14.4s, v11.4s, v14.4s
+	WORD $0x4e2ad5ce // fadd v14.4s, v14.4s, v10.4s
+	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
+	WORD $0x4eaed62e // fsub v14.4s, v17.4s, v14.4s
+	FMOVQ 64(R8), F17
+	WORD $0x6e2edd93 // fmul v19.4s, v12.4s, v14.4s
+	FMOVQ 320(R8), F20
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4e2ed62e // fadd v14.4s, v17.4s, v14.4s
+	FMOVQ F14, 192(R8)
+	FMOVQ F19, 320(R8)
+	WORD $0x6e32dcae // fmul v14.4s, v5.4s, v18.4s
+	FMOVQ F14, 576(R8)
+	FMOVQ 640(R8), F14
+	WORD $0x6e2edc6e // fmul v14.4s, v3.4s, v14.4s
+	FMOVQ 448(R8), F17
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x4eadd431 // fsub v17.4s, v1.4s, v13.4s
+	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
+	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
+	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
+	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
+	FMOVQ 0(R8), F14
+	WORD $0x6e2ddd91 // fmul v17.4s, v12.4s, v13.4s
+	FMOVQ 256(R8), F18
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x4e2dd5cd // fadd v13.4s, v14.4s, v13.4s
+	FMOVQ F13, 128(R8)
+	FMOVQ F17, 256(R8)
+	ADD $704, R8
+	SUB $1, R9
+	CMP $1, R9
+	BGE loop34
+done34:
+	MOVD R4, R8
+	MOVD anyNetwork_wiring(R0), R9
+	MOVD anyNetwork_items(R0), R10
 	MOVD $176, R1
-	MUL R1, R9, R9
-	ADD R9<<2, R8
-	MOVD anyNetwork_words(R0), R9
-	CMP $1, R9
-	BLT done17
-loop17:
-	ADD $704, R8
-	SUB $1, R9
-	CMP $1, R9
-	BGE loop17
-done17:
-	MOVD anyNetwork_biphones(R0), R9
-	CMP $1, R9
-	BLT done18
-loop18:
-	ADD $704, R8
-	SUB $1, R9
-	CMP $1, R9
-	BGE loop18
-done18:
-	MOVD anyNetwork_phonemes(R0), R9
-	CMP $1, R9
-	BLT done19
-loop19:
-	FMOVQ 576(R8), F7
-	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
-	FMOVQ 0(R8), F8
-	WORD $0x4e28d4e8 // fadd v8.4s, v7.4s, v8.4s
-	FMOVQ F8, 128(R8)
-	WORD $0x6e27dd87 // fmul v7.4s, v12.4s, v7.4s
-	FMOVQ 256(R8), F8
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	FMOVQ F7, 256(R8)
-	ADD $704, R8
-	SUB $1, R9
-	CMP $1, R9
-	BGE loop19
-done19:
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	MOVD R4, R8
-	MOVD anyNetwork_items(R0), R9
-	CMP $1, R9
-	BLT done20
-loop20:
+	MUL R1, R10, R10
+	ADD R10<<2, R8
+	MOVD anyNetwork_words(R0), R10
+	CMP $1, R10
+	BLT done35
+loop35:
 	FMOVQ 128(R8), F2
-	FMOVQ 640(R8), F6
-	WORD $0x6e26dc66 // fmul v6.4s, v3.4s, v6.4s
-	FMOVQ 448(R8), F7
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4ea2d427 // fsub v7.4s, v1.4s, v2.4s
-	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
-	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
-	WORD $0x4ea2d4c2 // fsub v2.4s, v6.4s, v2.4s
-	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
-	FMOVQ 0(R8), F6
-	WORD $0x4e26d446 // fadd v6.4s, v2.4s, v6.4s
-	FMOVQ F6, 128(R8)
-	WORD $0x6e22dd82 // fmul v2.4s, v12.4s, v2.4s
-	FMOVQ 256(R8), F6
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	FMOVQ F2, 256(R8)
+	VMOV V0.B16, V3.B16
+	MOVD R4, R11
+	MOVD anyNetwork_items(R0), R12
+	CMP $1, R12
+	BLT done36
+loop36:
+	VLD1R (R9), [V4.S4]
+	FMOVQ 576(R11), F5
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD $4, R9
+	ADD $704, R11
+	SUB $1, R12
+	CMP $1, R12
+	BGE loop36
+done36:
+	WORD $0x4ea2d424 // fsub v4.4s, v1.4s, v2.4s
+	FMOVQ 448(R8), F5
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
+	WORD $0x6ea0e444 // fcmgt v4.4s, v2.4s, v0.4s
+	WORD $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
+	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
+	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
+	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4eafd442 // fsub v2.4s, v2.4s, v15.4s
+	FMOVQ 0(R8), F3
+	WORD $0x6e22dd84 // fmul v4.4s, v12.4s, v2.4s
+	FMOVQ 256(R8), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
+	FMOVQ F2, 128(R8)
+	FMOVQ F4, 256(R8)
 	ADD $704, R8
-	SUB $1, R9
-	CMP $1, R9
-	BGE loop20
-done20:
-	SUB $1, R7
-	CMP $1, R7
-	BGE loop3
-done3:
-	MOVD R4, R6
-	MOVD anyNetwork_items(R0), R7
-	CMP $1, R7
-	BLT done21
-loop21:
-	FMOVQ 0(R6), F1
-	FMOVQ 256(R6), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 0(R6)
-	FMOVQ F1, 128(R6)
-	FMOVQ F0, 256(R6)
-	FMOVQ 384(R6), F2
-	WORD $0x6ea2e43d // fcmgt v29.4s, v1.4s, v2.4s
-	WORD $0x6e621c3d // bsl v29.16b, v1.16b, v2.16b
-	VMOV V29.B16, V1.B16
-	FMOVQ F1, 384(R6)
-	FMOVQ 64(R6), F1
-	FMOVQ 320(R6), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 64(R6)
-	FMOVQ F1, 192(R6)
-	FMOVQ F0, 320(R6)
-	ADD $704, R6
-	SUB $1, R7
-	CMP $1, R7
-	BGE loop21
-done21:
-	MOVD anyNetwork_words(R0), R7
-	CMP $1, R7
-	BLT done22
-loop22:
-	FMOVQ 0(R6), F1
-	FMOVQ 256(R6), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 0(R6)
-	FMOVQ F1, 128(R6)
-	FMOVQ F0, 256(R6)
-	FMOVQ 384(R6), F2
-	WORD $0x6ea2e43d // fcmgt v29.4s, v1.4s, v2.4s
-	WORD $0x6e621c3d // bsl v29.16b, v1.16b, v2.16b
-	VMOV V29.B16, V1.B16
-	FMOVQ F1, 384(R6)
-	FMOVQ 64(R6), F1
-	FMOVQ 320(R6), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 64(R6)
-	FMOVQ F1, 192(R6)
-	FMOVQ F0, 320(R6)
-	ADD $704, R6
-	SUB $1, R7
-	CMP $1, R7
-	BGE loop22
-done22:
-	MOVD anyNetwork_biphones(R0), R7
-	CMP $1, R7
-	BLT done23
-loop23:
-	FMOVQ 0(R6), F1
-	FMOVQ 256(R6), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 0(R6)
-	FMOVQ F1, 128(R6)
-	FMOVQ F0, 256(R6)
-	FMOVQ 384(R6), F2
-	WORD $0x6ea2e43d // fcmgt v29.4s, v1.4s, v2.4s
-	WORD $0x6e621c3d // bsl v29.16b, v1.16b, v2.16b
-	VMOV V29.B16, V1.B16
-	FMOVQ F1, 384(R6)
-	FMOVQ 64(R6), F1
-	FMOVQ 320(R6), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 64(R6)
-	FMOVQ F1, 192(R6)
-	FMOVQ F0, 320(R6)
-	ADD $704, R6
+	SUB $1, R10
+	CMP $1, R10
+	BGE loop35
+done35:
+	MOVD R4, R8
+	MOVD anyNetwork_wiring(R0), R9
+	MOVD anyNetwork_items(R0), R10
+	MOVD $176, R1
+	MUL R1, R10, R11
+	ADD R11<<2, R8
+	MOVD anyNetwork_words(R0), R11
+	CMP $1, R11
+	BLT done37
+loop37:
+	ADD R10<<2, R9
+	ADD $704, R8
+	SUB $1, R11
+	CMP $1, R11
+	BGE loop37
+done37:
+	MOVD anyNetwork_biphones(R0), R10
+	CMP $1, R10
+	BLT done38
+loop38:
+	FMOVQ 128(R8), F2
+	VMOV V0.B16, V3.B16
+	MOVD R4, R11
+	MOVD anyNetwork_items(R0), R12
+	CMP $1, R12
+	BLT done39
+loop39:
+	VLD1R (R9), [V4.S4]
+	FMOVQ 576(R11), F5
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD $4, R9
+	ADD $704, R11
+	SUB $1, R12
+	CMP $1, R12
+	BGE loop39
+done39:
+	WORD $0x4ea2d424 // fsub v4.4s, v1.4s, v2.4s
+	FMOVQ 448(R8), F5
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
+	WORD $0x6ea0e444 // fcmgt v4.4s, v2.4s, v0.4s
+	WORD $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
+	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
+	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
+	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
+	FMOVQ 0(R8), F3
+	WORD $0x6e22dd84 // fmul v4.4s, v12.4s, v2.4s
+	FMOVQ 256(R8), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
+	FMOVQ F2, 128(R8)
+	FMOVQ F4, 256(R8)
+	ADD $704, R8
+	SUB $1, R10
+	CMP $1, R10
+	BGE loop38
+done38:
+	MOVD R4, R8
+	MOVD anyNetwork_wiring(R0), R9
+	MOVD anyNetwork_items(R0), R10
+	MOVD $176, R1
+	MUL R1, R10, R11
+	ADD R11<<2, R8
+	MOVD anyNetwork_words(R0), R11
+	CMP $1, R11
+	BLT done40
+loop40:
+	ADD R10<<2, R9
+	ADD $704, R8
+	SUB $1, R11
+	CMP $1, R11
+	BGE loop40
+done40:
+	MOVD anyNetwork_biphones(R0), R11
+	CMP $1, R11
+	BLT done41
+loop41:
+	ADD R10<<2, R9
+	ADD $704, R8
+	SUB $1, R11
+	CMP $1, R11
+	BGE loop41
+done41:
+	MOVD anyNetwork_phonemes(R0), R10
+	CMP $1, R10
+	BLT done42
+loop42:
+	FMOVQ 128(R8), F2
+	VMOV V0.B16, V3.B16
+	MOVD R4, R11
+	MOVD anyNetwork_items(R0), R12
+	CMP $1, R12
+	BLT done43
+loop43:
+	VLD1R (R9), [V4.S4]
+	FMOVQ 576(R11), F5
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD $4, R9
+	ADD $704, R11
+	SUB $1, R12
+	CMP $1, R12
+	BGE loop43
+done43:
+	WORD $0x4ea2d424 // fsub v4.4s, v1.4s, v2.4s
+	FMOVQ 448(R8), F5
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
+	WORD $0x6ea0e444 // fcmgt v4.4s, v2.4s, v0.4s
+	WORD $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
+	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
+	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
+	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
+	FMOVQ 0(R8), F3
+	WORD $0x6e22dd84 // fmul v4.4s, v12.4s, v2.4s
+	FMOVQ 256(R8), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
+	FMOVQ F2, 128(R8)
+	FMOVQ F4, 256(R8)
+	ADD $704, R8
+	SUB $1, R10
+	CMP $1, R10
+	BGE loop42
+done42:
 	SUB $1, R7
 	CMP $1, R7
 	BGE loop23
 done23:
-	MOVD anyNetwork_phonemes(R0), R7
-	CMP $1, R7
-	BLT done24
-loop24:
 	FMOVQ 0(R6), F1
-	FMOVQ 256(R6), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 0(R6)
-	FMOVQ F1, 128(R6)
-	FMOVQ F0, 256(R6)
-	FMOVQ 384(R6), F2
-	WORD $0x6ea2e43d // fcmgt v29.4s, v1.4s, v2.4s
-	WORD $0x6e621c3d // bsl v29.16b, v1.16b, v2.16b
-	VMOV V29.B16, V1.B16
-	FMOVQ F1, 384(R6)
-	FMOVQ 64(R6), F1
-	FMOVQ 320(R6), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 64(R6)
-	FMOVQ F1, 192(R6)
-	FMOVQ F0, 320(R6)
+	FMOVQ 64(R6), F2
+	FMOVQ 128(R6), F3
+	FMOVQ 192(R6), F4
+	FMOVQ 256(R6), F5
+	FMOVQ 320(R6), F6
+	FMOVQ 384(R6), F7
+	FMOVQ 448(R6), F8
+	FMOVQ 512(R6), F9
+	FMOVQ 576(R6), F10
+	FMOVQ 640(R6), F11
+	FMOVQ 704(R6), F12
+	ADD $768, R6
+	MOVD R4, R6
+	MOVD anyNetwork_items(R0), R7
+	CMP $1, R7
+	BLT done44
+loop44:
+	FMOVQ F0, 640(R6)
 	ADD $704, R6
 	SUB $1, R7
 	CMP $1, R7
-	BGE loop24
-done24:
+	BGE loop44
+done44:
+	VMOV V0.B16, V13.B16
+	VMOV V0.B16, V14.B16
+	MOVD R4, R6
+	MOVD anyNetwork_wiring(R0), R7
+	MOVD anyNetwork_items(R0), R8
+	MOVD $176, R1
+	MUL R1, R8, R8
+	ADD R8<<2, R6
+	MOVD anyNetwork_words(R0), R8
+	CMP $1, R8
+	BLT done45
+loop45:
+	FMOVQ 128(R6), F15
+	WORD $0x6ea0e5fd // fcmgt v29.4s, v15.4s, v0.4s
+	WORD $0x6e601dfd // bsl v29.16b, v15.16b, v0.16b
+	VMOV V29.B16, V15.B16
+	FMOVQ 512(R6), F16
+	WORD $0x6e30ddf0 // fmul v16.4s, v15.4s, v16.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	FMOVQ 192(R6), F16
+	WORD $0x6e30ddf1 // fmul v17.4s, v15.4s, v16.4s
+	WORD $0x6e30dd30 // fmul v16.4s, v9.4s, v16.4s
+	WORD $0x4eb0d530 // fsub v16.4s, v9.4s, v16.4s
+	WORD $0x6e2fdd6f // fmul v15.4s, v11.4s, v15.4s
+	WORD $0x4e2ad5ef // fadd v15.4s, v15.4s, v10.4s
+	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
+	WORD $0x4eafd60f // fsub v15.4s, v16.4s, v15.4s
+	FMOVQ 64(R6), F16
+	WORD $0x6e2fdd8f // fmul v15.4s, v12.4s, v15.4s
+	FMOVQ 320(R6), F18
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	WORD $0x4e2fd60f // fadd v15.4s, v16.4s, v15.4s
+	FMOVQ F15, 64(R6)
+	FMOVQ 512(R6), F15
+	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
+	MOVD R4, R9
+	MOVD anyNetwork_items(R0), R10
+	CMP $1, R10
+	BLT done46
+loop46:
+	VLD1R (R7), [V16.S4]
+	WORD $0x6e30ddf0 // fmul v16.4s, v15.4s, v16.4s
+	FMOVQ 640(R9), F17
+	WORD $0x4e30d630 // fadd v16.4s, v17.4s, v16.4s
+	FMOVQ F16, 640(R9)
+	ADD $4, R7
+	ADD $704, R9
+	SUB $1, R10
+	CMP $1, R10
+	BGE loop46
+done46:
+	ADD $704, R6
+	SUB $1, R8
+	CMP $1, R8
+	BGE loop45
+done45:
+	WORD $0x6e2edcef // fmul v15.4s, v7.4s, v14.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	VMOV V0.B16, V14.B16
+	MOVD R4, R6
+	MOVD anyNetwork_wiring(R0), R7
+	MOVD anyNetwork_items(R0), R8
+	MOVD $176, R1
+	MUL R1, R8, R9
+	ADD R9<<2, R6
+	MOVD anyNetwork_words(R0), R9
+	CMP $1, R9
+	BLT done47
+loop47:
+	ADD R8<<2, R7
+	ADD $704, R6
+	SUB $1, R9
+	CMP $1, R9
+	BGE loop47
+done47:
+	MOVD anyNetwork_biphones(R0), R8
+	CMP $1, R8
+	BLT done48
+loop48:
+	FMOVQ 128(R6), F16
+	WORD $0x6ea0e61d // fcmgt v29.4s, v16.4s, v0.4s
+	WORD $0x6e601e1d // bsl v29.16b, v16.16b, v0.16b
+	VMOV V29.B16, V16.B16
+	FMOVQ 512(R6), F17
+	WORD $0x6e31de11 // fmul v17.4s, v16.4s, v17.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	FMOVQ 192(R6), F17
+	WORD $0x6e31de12 // fmul v18.4s, v16.4s, v17.4s
+	WORD $0x6e31dd31 // fmul v17.4s, v9.4s, v17.4s
+	WORD $0x4eb1d531 // fsub v17.4s, v9.4s, v17.4s
+	WORD $0x6e30dd70 // fmul v16.4s, v11.4s, v16.4s
+	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
+	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
+	WORD $0x4eb0d630 // fsub v16.4s, v17.4s, v16.4s
+	FMOVQ 64(R6), F17
+	WORD $0x6e30dd90 // fmul v16.4s, v12.4s, v16.4s
+	FMOVQ 320(R6), F19
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x4e30d630 // fadd v16.4s, v17.4s, v16.4s
+	FMOVQ F16, 64(R6)
+	FMOVQ 512(R6), F16
+	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
+	MOVD R4, R9
+	MOVD anyNetwork_items(R0), R10
+	CMP $1, R10
+	BLT done49
+loop49:
+	VLD1R (R7), [V17.S4]
+	WORD $0x6e31de11 // fmul v17.4s, v16.4s, v17.4s
+	FMOVQ 640(R9), F18
+	WORD $0x4e31d651 // fadd v17.4s, v18.4s, v17.4s
+	FMOVQ F17, 640(R9)
+	ADD $4, R7
+	ADD $704, R9
+	SUB $1, R10
+	CMP $1, R10
+	BGE loop49
+done49:
+	ADD $704, R6
+	SUB $1, R8
+	CMP $1, R8
+	BGE loop48
+done48:
+	WORD $0x6e2edcf0 // fmul v16.4s, v7.4s, v14.4s
+	WORD $0x6e2ddd11 // fmul v17.4s, v8.4s, v13.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	VMOV V0.B16, V14.B16
+	MOVD R4, R6
+	MOVD anyNetwork_wiring(R0), R7
+	MOVD anyNetwork_items(R0), R8
+	MOVD $176, R1
+	MUL R1, R8, R9
+	ADD R9<<2, R6
+	MOVD anyNetwork_words(R0), R9
+	CMP $1, R9
+	BLT done50
+loop50:
+	ADD R8<<2, R7
+	ADD $704, R6
+	SUB $1, R9
+	CMP $1, R9
+	BGE loop50
+done50:
+	MOVD anyNetwork_biphones(R0), R9
+	CMP $1, R9
+	BLT done51
+loop51:
+	ADD R8<<2, R7
+	ADD $704, R6
+	SUB $1, R9
+	CMP $1, R9
+	BGE loop51
+done51:
+	MOVD anyNetwork_phonemes(R0), R8
+	CMP $1, R8
+	BLT done52
+loop52:
+	FMOVQ 128(R6), F17
+	WORD $0x6ea0e63d // fcmgt v29.4s, v17.4s, v0.4s
+	WORD $0x6e601e3d // bsl v29.16b, v17.16b, v0.16b
+	VMOV V29.B16, V17.B16
+	FMOVQ 512(R6), F18
+	WORD $0x6e32de32 // fmul v18.4s, v17.4s, v18.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	FMOVQ 192(R6), F18
+	WORD $0x6e32de33 // fmul v19.4s, v17.4s, v18.4s
+	WORD $0x6e32dd32 // fmul v18.4s, v9.4s, v18.4s
+	WORD $0x4eb2d532 // fsub v18.4s, v9.4s, v18.4s
+	WORD $0x6e31dd71 // fmul v17.4s, v11.4s, v17.4s
+	WORD $0x4e2ad631 // fadd v17.4s, v17.4s, v10.4s
+	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
+	WORD $0x4eb1d651 // fsub v17.4s, v18.4s, v17.4s
+	FMOVQ 64(R6), F18
+	WORD $0x6e31dd91 // fmul v17.4s, v12.4s, v17.4s
+	FMOVQ 320(R6), F20
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	WORD $0x4e31d651 // fadd v17.4s, v18.4s, v17.4s
+	FMOVQ F17, 64(R6)
+	FMOVQ 512(R6), F17
+	WORD $0x6e31de71 // fmul v17.4s, v19.4s, v17.4s
+	MOVD R4, R9
+	MOVD anyNetwork_items(R0), R10
+	CMP $1, R10
+	BLT done53
+loop53:
+	VLD1R (R7), [V18.S4]
+	WORD $0x6e32de32 // fmul v18.4s, v17.4s, v18.4s
+	FMOVQ 640(R9), F19
+	WORD $0x4e32d672 // fadd v18.4s, v19.4s, v18.4s
+	FMOVQ F18, 640(R9)
+	ADD $4, R7
+	ADD $704, R9
+	SUB $1, R10
+	CMP $1, R10
+	BGE loop53
+done53:
+	ADD $704, R6
+	SUB $1, R8
+	CMP $1, R8
+	BGE loop52
+done52:
+	WORD $0x6e2edcf1 // fmul v17.4s, v7.4s, v14.4s
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	WORD $0x4e28d628 // fadd v8.4s, v17.4s, v8.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	MOVD R4, R6
+	MOVD anyNetwork_items(R0), R7
+	CMP $1, R7
+	BLT done54
+loop54:
+	FMOVQ 128(R6), F13
+	WORD $0x4ea2d5ae // fsub v14.4s, v13.4s, v2.4s
+	WORD $0x6ea0e5dd // fcmgt v29.4s, v14.4s, v0.4s
+	WORD $0x6e601ddd // bsl v29.16b, v14.16b, v0.16b
+	VMOV V29.B16, V14.B16
+	FMOVQ 192(R6), F17
+	WORD $0x6e31ddd2 // fmul v18.4s, v14.4s, v17.4s
+	WORD $0x6e31dd31 // fmul v17.4s, v9.4s, v17.4s
+	WORD $0x4eb1d531 // fsub v17.4s, v9.4s, v17.4s
+	WORD $0x6e2edd6e // fmul v14.4s, v11.4s, v14.4s
+	WORD $0x4e2ad5ce // fadd v14.4s, v14.4s, v10.4s
+	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
+	WORD $0x4eaed62e // fsub v14.4s, v17.4s, v14.4s
+	FMOVQ 64(R6), F17
+	WORD $0x6e2edd8e // fmul v14.4s, v12.4s, v14.4s
+	FMOVQ 320(R6), F19
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x4e2ed62e // fadd v14.4s, v17.4s, v14.4s
+	FMOVQ F14, 64(R6)
+	WORD $0x6e32dcae // fmul v14.4s, v5.4s, v18.4s
+	FMOVQ F14, 576(R6)
+	FMOVQ 640(R6), F14
+	WORD $0x6e2edc6e // fmul v14.4s, v3.4s, v14.4s
+	FMOVQ 448(R6), F17
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x4eadd431 // fsub v17.4s, v1.4s, v13.4s
+	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
+	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
+	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
+	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
+	FMOVQ 0(R6), F14
+	WORD $0x6e2ddd8d // fmul v13.4s, v12.4s, v13.4s
+	FMOVQ 256(R6), F17
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD $0x4e2dd5cd // fadd v13.4s, v14.4s, v13.4s
+	FMOVQ F13, 0(R6)
+	FMOVQ 384(R6), F14
+	WORD $0x6eaee5bd // fcmgt v29.4s, v13.4s, v14.4s
+	WORD $0x6e6e1dbd // bsl v29.16b, v13.16b, v14.16b
+	VMOV V29.B16, V13.B16
+	FMOVQ F13, 384(R6)
+	ADD $704, R6
+	SUB $1, R7
+	CMP $1, R7
+	BGE loop54
+done54:
+	MOVD R4, R6
+	MOVD anyNetwork_wiring(R0), R7
+	MOVD anyNetwork_items(R0), R8
+	MOVD $176, R1
+	MUL R1, R8, R8
+	ADD R8<<2, R6
+	MOVD anyNetwork_words(R0), R8
+	CMP $1, R8
+	BLT done55
+loop55:
+	FMOVQ 128(R6), F2
+	VMOV V0.B16, V3.B16
+	MOVD R4, R9
+	MOVD anyNetwork_items(R0), R10
+	CMP $1, R10
+	BLT done56
+loop56:
+	VLD1R (R7), [V4.S4]
+	FMOVQ 576(R9), F5
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD $4, R7
+	ADD $704, R9
+	SUB $1, R10
+	CMP $1, R10
+	BGE loop56
+done56:
+	WORD $0x4ea2d424 // fsub v4.4s, v1.4s, v2.4s
+	FMOVQ 448(R6), F5
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
+	WORD $0x6ea0e444 // fcmgt v4.4s, v2.4s, v0.4s
+	WORD $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
+	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
+	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
+	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4eafd442 // fsub v2.4s, v2.4s, v15.4s
+	FMOVQ 0(R6), F3
+	WORD $0x6e22dd82 // fmul v2.4s, v12.4s, v2.4s
+	FMOVQ 256(R6), F4
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
+	FMOVQ F2, 0(R6)
+	FMOVQ 384(R6), F3
+	WORD $0x6ea3e45d // fcmgt v29.4s, v2.4s, v3.4s
+	WORD $0x6e631c5d // bsl v29.16b, v2.16b, v3.16b
+	VMOV V29.B16, V2.B16
+	FMOVQ F2, 384(R6)
+	ADD $704, R6
+	SUB $1, R8
+	CMP $1, R8
+	BGE loop55
+done55:
+	MOVD R4, R6
+	MOVD anyNetwork_wiring(R0), R7
+	MOVD anyNetwork_items(R0), R8
+	MOVD $176, R1
+	MUL R1, R8, R9
+	ADD R9<<2, R6
+	MOVD anyNetwork_words(R0), R9
+	CMP $1, R9
+	BLT done57
+loop57:
+	ADD R8<<2, R7
+	ADD $704, R6
+	SUB $1, R9
+	CMP $1, R9
+	BGE loop57
+done57:
+	MOVD anyNetwork_biphones(R0), R8
+	CMP $1, R8
+	BLT done58
+loop58:
+	FMOVQ 128(R6), F2
+	VMOV V0.B16, V3.B16
+	MOVD R4, R9
+	MOVD anyNetwork_items(R0), R10
+	CMP $1, R10
+	BLT done59
+loop59:
+	VLD1R (R7), [V4.S4]
+	FMOVQ 576(R9), F5
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD $4, R7
+	ADD $704, R9
+	SUB $1, R10
+	CMP $1, R10
+	BGE loop59
+done59:
+	WORD $0x4ea2d424 // fsub v4.4s, v1.4s, v2.4s
+	FMOVQ 448(R6), F5
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
+	WORD $0x6ea0e444 // fcmgt v4.4s, v2.4s, v0.4s
+	WORD $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
+	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
+	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
+	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
+	FMOVQ 0(R6), F3
+	WORD $0x6e22dd82 // fmul v2.4s, v12.4s, v2.4s
+	FMOVQ 256(R6), F4
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
+	FMOVQ F2, 0(R6)
+	FMOVQ 384(R6), F3
+	WORD $0x6ea3e45d // fcmgt v29.4s, v2.4s, v3.4s
+	WORD $0x6e631c5d // bsl v29.16b, v2.16b, v3.16b
+	VMOV V29.B16, V2.B16
+	FMOVQ F2, 384(R6)
+	ADD $704, R6
+	SUB $1, R8
+	CMP $1, R8
+	BGE loop58
+done58:
+	MOVD R4, R6
+	MOVD anyNetwork_wiring(R0), R7
+	MOVD anyNetwork_items(R0), R8
+	MOVD $176, R1
+	MUL R1, R8, R9
+	ADD R9<<2, R6
+	MOVD anyNetwork_words(R0), R9
+	CMP $1, R9
+	BLT done60
+loop60:
+	ADD R8<<2, R7
+	ADD $704, R6
+	SUB $1, R9
+	CMP $1, R9
+	BGE loop60
+done60:
+	MOVD anyNetwork_biphones(R0), R9
+	CMP $1, R9
+	BLT done61
+loop61:
+	ADD R8<<2, R7
+	ADD $704, R6
+	SUB $1, R9
+	CMP $1, R9
+	BGE loop61
+done61:
+	MOVD anyNetwork_phonemes(R0), R8
+	CMP $1, R8
+	BLT done62
+loop62:
+	FMOVQ 128(R6), F2
+	VMOV V0.B16, V3.B16
+	MOVD R4, R9
+	MOVD anyNetwork_items(R0), R10
+	CMP $1, R10
+	BLT done63
+loop63:
+	VLD1R (R7), [V4.S4]
+	FMOVQ 576(R9), F5
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD $4, R7
+	ADD $704, R9
+	SUB $1, R10
+	CMP $1, R10
+	BGE loop63
+done63:
+	WORD $0x4ea2d424 // fsub v4.4s, v1.4s, v2.4s
+	FMOVQ 448(R6), F5
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
+	WORD $0x6ea0e444 // fcmgt v4.4s, v2.4s, v0.4s
+	WORD $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
+	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
+	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
+	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
+	FMOVQ 0(R6), F3
+	WORD $0x6e22dd82 // fmul v2.4s, v12.4s, v2.4s
+	FMOVQ 256(R6), F4
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
+	FMOVQ F2, 0(R6)
+	FMOVQ 384(R6), F3
+	WORD $0x6ea3e45d // fcmgt v29.4s, v2.4s, v3.4s
+	WORD $0x6e631c5d // bsl v29.16b, v2.16b, v3.16b
+	VMOV V29.B16, V2.B16
+	FMOVQ F2, 384(R6)
+	ADD $704, R6
+	SUB $1, R8
+	CMP $1, R8
+	BGE loop62
+done62:
 	SUB $1, R5
 	CMP $1, R5
 	BGE loop2
@@ -575,7 +1435,456 @@ loop1:
 loop2:
 	MOVD highWord_rates(R0), R6
 	ADD R2<<2, R6
-	MOVD $4, R7
+	FMOVQ 0(R6), F1
+	FMOVQ 64(R6), F2
+	FMOVQ 128(R6), F3
+	FMOVQ 192(R6), F4
+	FMOVQ 256(R6), F5
+	FMOVQ 320(R6), F6
+	FMOVQ 384(R6), F7
+	FMOVQ 448(R6), F8
+	FMOVQ 512(R6), F9
+	FMOVQ 576(R6), F10
+	FMOVQ 640(R6), F11
+	FMOVQ 704(R6), F12
+	ADD $768, R6
+	FMOVQ 2112(R4), F13
+	WORD $0x6ea0e5bd // fcmgt v29.4s, v13.4s, v0.4s
+	WORD $0x6e601dbd // bsl v29.16b, v13.16b, v0.16b
+	VMOV V29.B16, V13.B16
+	FMOVQ 2176(R4), F14
+	WORD $0x6e2eddaf // fmul v15.4s, v13.4s, v14.4s
+	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
+	WORD $0x4eaed52e // fsub v14.4s, v9.4s, v14.4s
+	WORD $0x6e2ddd70 // fmul v16.4s, v11.4s, v13.4s
+	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
+	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
+	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
+	FMOVQ 2176(R4), F16
+	WORD $0x6e2edd91 // fmul v17.4s, v12.4s, v14.4s
+	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
+	FMOVQ F14, 2304(R4)
+	FMOVQ F17, 2432(R4)
+	FMOVQ 2816(R4), F14
+	WORD $0x6ea0e5dd // fcmgt v29.4s, v14.4s, v0.4s
+	WORD $0x6e601ddd // bsl v29.16b, v14.16b, v0.16b
+	VMOV V29.B16, V14.B16
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	FMOVQ 2880(R4), F16
+	WORD $0x6e30ddd1 // fmul v17.4s, v14.4s, v16.4s
+	WORD $0x6e30dd30 // fmul v16.4s, v9.4s, v16.4s
+	WORD $0x4eb0d530 // fsub v16.4s, v9.4s, v16.4s
+	WORD $0x6e2edd6e // fmul v14.4s, v11.4s, v14.4s
+	WORD $0x4e2ad5ce // fadd v14.4s, v14.4s, v10.4s
+	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
+	WORD $0x4eaed60e // fsub v14.4s, v16.4s, v14.4s
+	FMOVQ 2880(R4), F16
+	WORD $0x6e2edd92 // fmul v18.4s, v12.4s, v14.4s
+	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
+	FMOVQ F14, 3008(R4)
+	FMOVQ F18, 3136(R4)
+	WORD $0x4e31d5ee // fadd v14.4s, v15.4s, v17.4s
+	WORD $0x4e31d5f0 // fadd v16.4s, v15.4s, v17.4s
+	FMOVQ 3520(R4), F17
+	WORD $0x6ea0e63d // fcmgt v29.4s, v17.4s, v0.4s
+	WORD $0x6e601e3d // bsl v29.16b, v17.16b, v0.16b
+	VMOV V29.B16, V17.B16
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	FMOVQ 3584(R4), F18
+	WORD $0x6e32de33 // fmul v19.4s, v17.4s, v18.4s
+	WORD $0x6e32dd32 // fmul v18.4s, v9.4s, v18.4s
+	WORD $0x4eb2d532 // fsub v18.4s, v9.4s, v18.4s
+	WORD $0x6e31dd71 // fmul v17.4s, v11.4s, v17.4s
+	WORD $0x4e2ad631 // fadd v17.4s, v17.4s, v10.4s
+	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
+	WORD $0x4eb1d651 // fsub v17.4s, v18.4s, v17.4s
+	FMOVQ 3584(R4), F18
+	WORD $0x6e31dd94 // fmul v20.4s, v12.4s, v17.4s
+	WORD $0x4e31d651 // fadd v17.4s, v18.4s, v17.4s
+	FMOVQ F17, 3712(R4)
+	FMOVQ F20, 3840(R4)
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVQ 4224(R4), F17
+	WORD $0x6ea0e63d // fcmgt v29.4s, v17.4s, v0.4s
+	WORD $0x6e601e3d // bsl v29.16b, v17.16b, v0.16b
+	VMOV V29.B16, V17.B16
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	FMOVQ 4288(R4), F18
+	WORD $0x6e32de33 // fmul v19.4s, v17.4s, v18.4s
+	WORD $0x6e32dd32 // fmul v18.4s, v9.4s, v18.4s
+	WORD $0x4eb2d532 // fsub v18.4s, v9.4s, v18.4s
+	WORD $0x6e31dd71 // fmul v17.4s, v11.4s, v17.4s
+	WORD $0x4e2ad631 // fadd v17.4s, v17.4s, v10.4s
+	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
+	WORD $0x4eb1d651 // fsub v17.4s, v18.4s, v17.4s
+	FMOVQ 4288(R4), F18
+	WORD $0x6e31dd94 // fmul v20.4s, v12.4s, v17.4s
+	WORD $0x4e31d651 // fadd v17.4s, v18.4s, v17.4s
+	FMOVQ F17, 4416(R4)
+	FMOVQ F20, 4544(R4)
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	WORD $0x6e2ddcf1 // fmul v17.4s, v7.4s, v13.4s
+	FMOVQ 4928(R4), F18
+	WORD $0x6ea0e65d // fcmgt v29.4s, v18.4s, v0.4s
+	WORD $0x6e601e5d // bsl v29.16b, v18.16b, v0.16b
+	VMOV V29.B16, V18.B16
+	FMOVQ 4992(R4), F19
+	WORD $0x6e33de54 // fmul v20.4s, v18.4s, v19.4s
+	WORD $0x6e33dd33 // fmul v19.4s, v9.4s, v19.4s
+	WORD $0x4eb3d533 // fsub v19.4s, v9.4s, v19.4s
+	WORD $0x6e32dd75 // fmul v21.4s, v11.4s, v18.4s
+	WORD $0x4e2ad6b5 // fadd v21.4s, v21.4s, v10.4s
+	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	FMOVQ 4992(R4), F21
+	WORD $0x6e33dd96 // fmul v22.4s, v12.4s, v19.4s
+	WORD $0x4e33d6b3 // fadd v19.4s, v21.4s, v19.4s
+	FMOVQ F19, 5120(R4)
+	FMOVQ F22, 5248(R4)
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	FMOVQ 5632(R4), F19
+	WORD $0x6ea0e67d // fcmgt v29.4s, v19.4s, v0.4s
+	WORD $0x6e601e7d // bsl v29.16b, v19.16b, v0.16b
+	VMOV V29.B16, V19.B16
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	FMOVQ 5696(R4), F20
+	WORD $0x6e34de75 // fmul v21.4s, v19.4s, v20.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
+	WORD $0x6e33dd73 // fmul v19.4s, v11.4s, v19.4s
+	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
+	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
+	WORD $0x4eb3d693 // fsub v19.4s, v20.4s, v19.4s
+	FMOVQ 5696(R4), F20
+	WORD $0x6e33dd96 // fmul v22.4s, v12.4s, v19.4s
+	WORD $0x4e33d693 // fadd v19.4s, v20.4s, v19.4s
+	FMOVQ F19, 5824(R4)
+	FMOVQ F22, 5952(R4)
+	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	WORD $0x6e32dcf3 // fmul v19.4s, v7.4s, v18.4s
+	WORD $0x6e2ddd14 // fmul v20.4s, v8.4s, v13.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	FMOVQ 6336(R4), F18
+	WORD $0x6ea0e65d // fcmgt v29.4s, v18.4s, v0.4s
+	WORD $0x6e601e5d // bsl v29.16b, v18.16b, v0.16b
+	VMOV V29.B16, V18.B16
+	FMOVQ 6400(R4), F20
+	WORD $0x6e34de55 // fmul v21.4s, v18.4s, v20.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
+	WORD $0x6e32dd76 // fmul v22.4s, v11.4s, v18.4s
+	WORD $0x4e2ad6d6 // fadd v22.4s, v22.4s, v10.4s
+	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	FMOVQ 6400(R4), F22
+	WORD $0x6e34dd97 // fmul v23.4s, v12.4s, v20.4s
+	WORD $0x4e34d6d4 // fadd v20.4s, v22.4s, v20.4s
+	FMOVQ F20, 6528(R4)
+	FMOVQ F23, 6656(R4)
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	FMOVQ 7040(R4), F20
+	WORD $0x6ea0e69d // fcmgt v29.4s, v20.4s, v0.4s
+	WORD $0x6e601e9d // bsl v29.16b, v20.16b, v0.16b
+	VMOV V29.B16, V20.B16
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	FMOVQ 7104(R4), F21
+	WORD $0x6e35de96 // fmul v22.4s, v20.4s, v21.4s
+	WORD $0x6e35dd35 // fmul v21.4s, v9.4s, v21.4s
+	WORD $0x4eb5d535 // fsub v21.4s, v9.4s, v21.4s
+	WORD $0x6e34dd74 // fmul v20.4s, v11.4s, v20.4s
+	WORD $0x4e2ad694 // fadd v20.4s, v20.4s, v10.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x4eb4d6b4 // fsub v20.4s, v21.4s, v20.4s
+	FMOVQ 7104(R4), F21
+	WORD $0x6e34dd97 // fmul v23.4s, v12.4s, v20.4s
+	WORD $0x4e34d6b4 // fadd v20.4s, v21.4s, v20.4s
+	FMOVQ F20, 7232(R4)
+	FMOVQ F23, 7360(R4)
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	FMOVQ 7744(R4), F20
+	WORD $0x6ea0e69d // fcmgt v29.4s, v20.4s, v0.4s
+	WORD $0x6e601e9d // bsl v29.16b, v20.16b, v0.16b
+	VMOV V29.B16, V20.B16
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	FMOVQ 7808(R4), F21
+	WORD $0x6e35de96 // fmul v22.4s, v20.4s, v21.4s
+	WORD $0x6e35dd35 // fmul v21.4s, v9.4s, v21.4s
+	WORD $0x4eb5d535 // fsub v21.4s, v9.4s, v21.4s
+	WORD $0x6e34dd74 // fmul v20.4s, v11.4s, v20.4s
+	WORD $0x4e2ad694 // fadd v20.4s, v20.4s, v10.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x4eb4d6b4 // fsub v20.4s, v21.4s, v20.4s
+	FMOVQ 7808(R4), F21
+	WORD $0x6e34dd97 // fmul v23.4s, v12.4s, v20.4s
+	WORD $0x4e34d6b4 // fadd v20.4s, v21.4s, v20.4s
+	FMOVQ F20, 7936(R4)
+	FMOVQ F23, 8064(R4)
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	WORD $0x6e32dcf2 // fmul v18.4s, v7.4s, v18.4s
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	WORD $0x4e28d648 // fadd v8.4s, v18.4s, v8.4s
+	FMOVQ 0(R4), F13
+	WORD $0x4ea2d5b2 // fsub v18.4s, v13.4s, v2.4s
+	WORD $0x6ea0e65d // fcmgt v29.4s, v18.4s, v0.4s
+	WORD $0x6e601e5d // bsl v29.16b, v18.16b, v0.16b
+	VMOV V29.B16, V18.B16
+	FMOVQ 64(R4), F20
+	WORD $0x6e34de55 // fmul v21.4s, v18.4s, v20.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
+	WORD $0x6e32dd72 // fmul v18.4s, v11.4s, v18.4s
+	WORD $0x4e2ad652 // fadd v18.4s, v18.4s, v10.4s
+	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
+	WORD $0x4eb2d692 // fsub v18.4s, v20.4s, v18.4s
+	FMOVQ 64(R4), F20
+	WORD $0x6e32dd96 // fmul v22.4s, v12.4s, v18.4s
+	WORD $0x4e32d692 // fadd v18.4s, v20.4s, v18.4s
+	FMOVQ F18, 192(R4)
+	FMOVQ F22, 320(R4)
+	WORD $0x6e35dcb2 // fmul v18.4s, v5.4s, v21.4s
+	WORD $0x6e2edc6e // fmul v14.4s, v3.4s, v14.4s
+	FMOVQ 448(R4), F20
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	WORD $0x4eadd434 // fsub v20.4s, v1.4s, v13.4s
+	WORD $0x6e2ede8e // fmul v14.4s, v20.4s, v14.4s
+	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
+	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
+	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
+	FMOVQ 0(R4), F14
+	WORD $0x6e2ddd94 // fmul v20.4s, v12.4s, v13.4s
+	WORD $0x4e2dd5cd // fadd v13.4s, v14.4s, v13.4s
+	FMOVQ F13, 128(R4)
+	FMOVQ F20, 256(R4)
+	FMOVQ 704(R4), F13
+	WORD $0x4ea2d5ae // fsub v14.4s, v13.4s, v2.4s
+	WORD $0x6ea0e5dd // fcmgt v29.4s, v14.4s, v0.4s
+	WORD $0x6e601ddd // bsl v29.16b, v14.16b, v0.16b
+	VMOV V29.B16, V14.B16
+	FMOVQ 768(R4), F20
+	WORD $0x6e34ddd5 // fmul v21.4s, v14.4s, v20.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
+	WORD $0x6e2edd6e // fmul v14.4s, v11.4s, v14.4s
+	WORD $0x4e2ad5ce // fadd v14.4s, v14.4s, v10.4s
+	WORD $0x6e35ddce // fmul v14.4s, v14.4s, v21.4s
+	WORD $0x4eaed68e // fsub v14.4s, v20.4s, v14.4s
+	FMOVQ 768(R4), F20
+	WORD $0x6e2edd96 // fmul v22.4s, v12.4s, v14.4s
+	WORD $0x4e2ed68e // fadd v14.4s, v20.4s, v14.4s
+	FMOVQ F14, 896(R4)
+	FMOVQ F22, 1024(R4)
+	WORD $0x6e35dcae // fmul v14.4s, v5.4s, v21.4s
+	WORD $0x6e30dc70 // fmul v16.4s, v3.4s, v16.4s
+	FMOVQ 1152(R4), F20
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	WORD $0x4eadd434 // fsub v20.4s, v1.4s, v13.4s
+	WORD $0x6e30de90 // fmul v16.4s, v20.4s, v16.4s
+	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
+	WORD $0x4eadd60d // fsub v13.4s, v16.4s, v13.4s
+	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
+	FMOVQ 704(R4), F16
+	WORD $0x6e2ddd94 // fmul v20.4s, v12.4s, v13.4s
+	WORD $0x4e2dd60d // fadd v13.4s, v16.4s, v13.4s
+	FMOVQ F13, 832(R4)
+	FMOVQ F20, 960(R4)
+	FMOVQ 1408(R4), F13
+	WORD $0x4ea2d5a2 // fsub v2.4s, v13.4s, v2.4s
+	WORD $0x6ea0e45d // fcmgt v29.4s, v2.4s, v0.4s
+	WORD $0x6e601c5d // bsl v29.16b, v2.16b, v0.16b
+	VMOV V29.B16, V2.B16
+	FMOVQ 1472(R4), F16
+	WORD $0x6e30dc54 // fmul v20.4s, v2.4s, v16.4s
+	WORD $0x6e30dd30 // fmul v16.4s, v9.4s, v16.4s
+	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
+	WORD $0x6e22dd62 // fmul v2.4s, v11.4s, v2.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x6e34dc42 // fmul v2.4s, v2.4s, v20.4s
+	WORD $0x4ea2d522 // fsub v2.4s, v9.4s, v2.4s
+	FMOVQ 1472(R4), F9
+	WORD $0x6e22dd8a // fmul v10.4s, v12.4s, v2.4s
+	WORD $0x4e22d522 // fadd v2.4s, v9.4s, v2.4s
+	FMOVQ F2, 1600(R4)
+	FMOVQ F10, 1728(R4)
+	WORD $0x6e34dca2 // fmul v2.4s, v5.4s, v20.4s
+	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
+	FMOVQ 1856(R4), F9
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x4eadd429 // fsub v9.4s, v1.4s, v13.4s
+	WORD $0x6e23dd23 // fmul v3.4s, v9.4s, v3.4s
+	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
+	FMOVQ 1408(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 1536(R4)
+	FMOVQ F5, 1664(R4)
+	FMOVQ 2112(R4), F3
+	WORD $0x4e2ed644 // fadd v4.4s, v18.4s, v14.4s
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 2560(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb1d463 // fsub v3.4s, v3.4s, v17.4s
+	FMOVQ 2112(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 2240(R4)
+	FMOVQ F5, 2368(R4)
+	FMOVQ 2816(R4), F3
+	WORD $0x4e2ed644 // fadd v4.4s, v18.4s, v14.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 3264(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb1d463 // fsub v3.4s, v3.4s, v17.4s
+	FMOVQ 2816(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 2944(R4)
+	FMOVQ F5, 3072(R4)
+	FMOVQ 3520(R4), F3
+	WORD $0x4e22d644 // fadd v4.4s, v18.4s, v2.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 3968(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb1d463 // fsub v3.4s, v3.4s, v17.4s
+	FMOVQ 3520(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 3648(R4)
+	FMOVQ F5, 3776(R4)
+	FMOVQ 4224(R4), F3
+	WORD $0x4e22d5c4 // fadd v4.4s, v14.4s, v2.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 4672(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb1d463 // fsub v3.4s, v3.4s, v17.4s
+	FMOVQ 4224(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 4352(R4)
+	FMOVQ F5, 4480(R4)
+	FMOVQ 4928(R4), F3
+	WORD $0x4e2ed644 // fadd v4.4s, v18.4s, v14.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 5376(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb3d463 // fsub v3.4s, v3.4s, v19.4s
+	FMOVQ 4928(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 5056(R4)
+	FMOVQ F5, 5184(R4)
+	FMOVQ 5632(R4), F3
+	WORD $0x4e22d5c4 // fadd v4.4s, v14.4s, v2.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 6080(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb3d463 // fsub v3.4s, v3.4s, v19.4s
+	FMOVQ 5632(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 5760(R4)
+	FMOVQ F5, 5888(R4)
+	FMOVQ 6336(R4), F3
+	WORD $0x4ea3d424 // fsub v4.4s, v1.4s, v3.4s
+	FMOVQ 6784(R4), F5
+	WORD $0x6e25de45 // fmul v5.4s, v18.4s, v5.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
+	FMOVQ 6336(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 6464(R4)
+	FMOVQ F5, 6592(R4)
+	FMOVQ 7040(R4), F3
+	WORD $0x4ea3d424 // fsub v4.4s, v1.4s, v3.4s
+	FMOVQ 7488(R4), F5
+	WORD $0x6e25ddc5 // fmul v5.4s, v14.4s, v5.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
+	FMOVQ 7040(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 7168(R4)
+	FMOVQ F5, 7296(R4)
+	FMOVQ 7744(R4), F3
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	FMOVQ 8192(R4), F4
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x6ea0e462 // fcmgt v2.4s, v3.4s, v0.4s
+	WORD $0x6e601c62 // bsl v2.16b, v3.16b, v0.16b
+	WORD $0x6e22dce2 // fmul v2.4s, v7.4s, v2.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4ea8d421 // fsub v1.4s, v1.4s, v8.4s
+	FMOVQ 7744(R4), F2
+	WORD $0x6e21dd83 // fmul v3.4s, v12.4s, v1.4s
+	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
+	FMOVQ F1, 7872(R4)
+	FMOVQ F3, 8000(R4)
+	MOVD $2, R7
 	CMP $1, R7
 	BLT done3
 loop3:
@@ -592,665 +1901,1027 @@ loop3:
 	FMOVQ 640(R6), F11
 	FMOVQ 704(R6), F12
 	ADD $768, R6
-	FMOVQ 128(R4), F13
-	WORD $0x4ea2d5ad // fsub v13.4s, v13.4s, v2.4s
+	FMOVQ 2240(R4), F13
 	WORD $0x6ea0e5bd // fcmgt v29.4s, v13.4s, v0.4s
 	WORD $0x6e601dbd // bsl v29.16b, v13.16b, v0.16b
 	VMOV V29.B16, V13.B16
-	FMOVQ 192(R4), F14
+	FMOVQ 2304(R4), F14
 	WORD $0x6e2eddaf // fmul v15.4s, v13.4s, v14.4s
 	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
 	WORD $0x4eaed52e // fsub v14.4s, v9.4s, v14.4s
-	WORD $0x6e2ddd6d // fmul v13.4s, v11.4s, v13.4s
-	WORD $0x4e2ad5ad // fadd v13.4s, v13.4s, v10.4s
-	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
-	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
-	FMOVQ 64(R4), F14
-	WORD $0x4e2ed5ae // fadd v14.4s, v13.4s, v14.4s
-	FMOVQ F14, 192(R4)
-	WORD $0x6e2ddd8d // fmul v13.4s, v12.4s, v13.4s
-	FMOVQ 320(R4), F14
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	FMOVQ F13, 320(R4)
-	WORD $0x6e2fdcad // fmul v13.4s, v5.4s, v15.4s
-	FMOVQ 832(R4), F14
-	WORD $0x4ea2d5ce // fsub v14.4s, v14.4s, v2.4s
+	WORD $0x6e2ddd70 // fmul v16.4s, v11.4s, v13.4s
+	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
+	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
+	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
+	FMOVQ 2176(R4), F16
+	WORD $0x6e2edd91 // fmul v17.4s, v12.4s, v14.4s
+	FMOVQ 2432(R4), F18
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
+	FMOVQ F14, 2304(R4)
+	FMOVQ F17, 2432(R4)
+	FMOVQ 2944(R4), F14
 	WORD $0x6ea0e5dd // fcmgt v29.4s, v14.4s, v0.4s
 	WORD $0x6e601ddd // bsl v29.16b, v14.16b, v0.16b
 	VMOV V29.B16, V14.B16
-	FMOVQ 896(R4), F15
-	WORD $0x6e2fddd0 // fmul v16.4s, v14.4s, v15.4s
-	WORD $0x6e2fdd2f // fmul v15.4s, v9.4s, v15.4s
-	WORD $0x4eafd52f // fsub v15.4s, v9.4s, v15.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	FMOVQ 3008(R4), F16
+	WORD $0x6e30ddd1 // fmul v17.4s, v14.4s, v16.4s
+	WORD $0x6e30dd30 // fmul v16.4s, v9.4s, v16.4s
+	WORD $0x4eb0d530 // fsub v16.4s, v9.4s, v16.4s
 	WORD $0x6e2edd6e // fmul v14.4s, v11.4s, v14.4s
 	WORD $0x4e2ad5ce // fadd v14.4s, v14.4s, v10.4s
-	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
-	WORD $0x4eaed5ee // fsub v14.4s, v15.4s, v14.4s
-	FMOVQ 768(R4), F15
-	WORD $0x4e2fd5cf // fadd v15.4s, v14.4s, v15.4s
-	FMOVQ F15, 896(R4)
-	WORD $0x6e2edd8e // fmul v14.4s, v12.4s, v14.4s
-	FMOVQ 1024(R4), F15
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	FMOVQ F14, 1024(R4)
-	WORD $0x6e30dcae // fmul v14.4s, v5.4s, v16.4s
-	FMOVQ 1536(R4), F15
-	WORD $0x4ea2d5e2 // fsub v2.4s, v15.4s, v2.4s
-	WORD $0x6ea0e45d // fcmgt v29.4s, v2.4s, v0.4s
-	WORD $0x6e601c5d // bsl v29.16b, v2.16b, v0.16b
-	VMOV V29.B16, V2.B16
-	FMOVQ 1600(R4), F15
-	WORD $0x6e2fdc50 // fmul v16.4s, v2.4s, v15.4s
-	WORD $0x6e2fdd2f // fmul v15.4s, v9.4s, v15.4s
-	WORD $0x4eafd52f // fsub v15.4s, v9.4s, v15.4s
-	WORD $0x6e22dd62 // fmul v2.4s, v11.4s, v2.4s
-	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
-	WORD $0x4ea2d5e2 // fsub v2.4s, v15.4s, v2.4s
-	FMOVQ 1472(R4), F15
-	WORD $0x4e2fd44f // fadd v15.4s, v2.4s, v15.4s
-	FMOVQ F15, 1600(R4)
-	WORD $0x6e22dd82 // fmul v2.4s, v12.4s, v2.4s
-	FMOVQ 1728(R4), F15
-	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
-	FMOVQ F2, 1728(R4)
-	WORD $0x6e30dca2 // fmul v2.4s, v5.4s, v16.4s
-	FMOVQ 2240(R4), F15
-	WORD $0x6ea0e5f0 // fcmgt v16.4s, v15.4s, v0.4s
-	WORD $0x6e601df0 // bsl v16.16b, v15.16b, v0.16b
-	FMOVQ 2304(R4), F17
-	WORD $0x6e31de12 // fmul v18.4s, v16.4s, v17.4s
-	WORD $0x6e31dd31 // fmul v17.4s, v9.4s, v17.4s
-	WORD $0x4eb1d531 // fsub v17.4s, v9.4s, v17.4s
-	WORD $0x6e30dd73 // fmul v19.4s, v11.4s, v16.4s
-	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
-	WORD $0x6e32de73 // fmul v19.4s, v19.4s, v18.4s
-	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
-	FMOVQ 2176(R4), F19
-	WORD $0x4e33d633 // fadd v19.4s, v17.4s, v19.4s
-	FMOVQ F19, 2304(R4)
-	WORD $0x6e31dd91 // fmul v17.4s, v12.4s, v17.4s
-	FMOVQ 2432(R4), F19
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	FMOVQ F17, 2432(R4)
-	WORD $0x4e2ed5b1 // fadd v17.4s, v13.4s, v14.4s
-	WORD $0x4e22d631 // fadd v17.4s, v17.4s, v2.4s
-	WORD $0x4eafd433 // fsub v19.4s, v1.4s, v15.4s
-	FMOVQ 2560(R4), F20
-	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
-	WORD $0x6e31de71 // fmul v17.4s, v19.4s, v17.4s
-	WORD $0x6e2fdccf // fmul v15.4s, v6.4s, v15.4s
-	WORD $0x4eafd62f // fsub v15.4s, v17.4s, v15.4s
-	WORD $0x6e30dcf1 // fmul v17.4s, v7.4s, v16.4s
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	FMOVQ 2944(R4), F17
-	WORD $0x6ea0e633 // fcmgt v19.4s, v17.4s, v0.4s
-	WORD $0x6e601e33 // bsl v19.16b, v17.16b, v0.16b
+	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
+	WORD $0x4eaed60e // fsub v14.4s, v16.4s, v14.4s
+	FMOVQ 2880(R4), F16
+	WORD $0x6e2edd92 // fmul v18.4s, v12.4s, v14.4s
+	FMOVQ 3136(R4), F19
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
+	FMOVQ F14, 3008(R4)
+	FMOVQ F18, 3136(R4)
+	WORD $0x4e31d5ee // fadd v14.4s, v15.4s, v17.4s
+	WORD $0x4e31d5f0 // fadd v16.4s, v15.4s, v17.4s
+	FMOVQ 3648(R4), F17
+	WORD $0x6ea0e63d // fcmgt v29.4s, v17.4s, v0.4s
+	WORD $0x6e601e3d // bsl v29.16b, v17.16b, v0.16b
+	VMOV V29.B16, V17.B16
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	FMOVQ 3712(R4), F18
+	WORD $0x6e32de33 // fmul v19.4s, v17.4s, v18.4s
+	WORD $0x6e32dd32 // fmul v18.4s, v9.4s, v18.4s
+	WORD $0x4eb2d532 // fsub v18.4s, v9.4s, v18.4s
+	WORD $0x6e31dd71 // fmul v17.4s, v11.4s, v17.4s
+	WORD $0x4e2ad631 // fadd v17.4s, v17.4s, v10.4s
+	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
+	WORD $0x4eb1d651 // fsub v17.4s, v18.4s, v17.4s
+	FMOVQ 3584(R4), F18
+	WORD $0x6e31dd94 // fmul v20.4s, v12.4s, v17.4s
+	FMOVQ 3840(R4), F21
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x4e31d651 // fadd v17.4s, v18.4s, v17.4s
+	FMOVQ F17, 3712(R4)
+	FMOVQ F20, 3840(R4)
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVQ 4352(R4), F17
+	WORD $0x6ea0e63d // fcmgt v29.4s, v17.4s, v0.4s
+	WORD $0x6e601e3d // bsl v29.16b, v17.16b, v0.16b
+	VMOV V29.B16, V17.B16
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	FMOVQ 4416(R4), F18
+	WORD $0x6e32de33 // fmul v19.4s, v17.4s, v18.4s
+	WORD $0x6e32dd32 // fmul v18.4s, v9.4s, v18.4s
+	WORD $0x4eb2d532 // fsub v18.4s, v9.4s, v18.4s
+	WORD $0x6e31dd71 // fmul v17.4s, v11.4s, v17.4s
+	WORD $0x4e2ad631 // fadd v17.4s, v17.4s, v10.4s
+	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
+	WORD $0x4eb1d651 // fsub v17.4s, v18.4s, v17.4s
+	FMOVQ 4288(R4), F18
+	WORD $0x6e31dd94 // fmul v20.4s, v12.4s, v17.4s
+	FMOVQ 4544(R4), F21
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x4e31d651 // fadd v17.4s, v18.4s, v17.4s
+	FMOVQ F17, 4416(R4)
+	FMOVQ F20, 4544(R4)
 	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	FMOVQ 3008(R4), F20
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	WORD $0x6e2ddcf1 // fmul v17.4s, v7.4s, v13.4s
+	FMOVQ 5056(R4), F18
+	WORD $0x6ea0e65d // fcmgt v29.4s, v18.4s, v0.4s
+	WORD $0x6e601e5d // bsl v29.16b, v18.16b, v0.16b
+	VMOV V29.B16, V18.B16
+	FMOVQ 5120(R4), F19
+	WORD $0x6e33de54 // fmul v20.4s, v18.4s, v19.4s
+	WORD $0x6e33dd33 // fmul v19.4s, v9.4s, v19.4s
+	WORD $0x4eb3d533 // fsub v19.4s, v9.4s, v19.4s
+	WORD $0x6e32dd75 // fmul v21.4s, v11.4s, v18.4s
+	WORD $0x4e2ad6b5 // fadd v21.4s, v21.4s, v10.4s
+	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	FMOVQ 4992(R4), F21
+	WORD $0x6e33dd96 // fmul v22.4s, v12.4s, v19.4s
+	FMOVQ 5248(R4), F23
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4e33d6b3 // fadd v19.4s, v21.4s, v19.4s
+	FMOVQ F19, 5120(R4)
+	FMOVQ F22, 5248(R4)
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	FMOVQ 5760(R4), F19
+	WORD $0x6ea0e67d // fcmgt v29.4s, v19.4s, v0.4s
+	WORD $0x6e601e7d // bsl v29.16b, v19.16b, v0.16b
+	VMOV V29.B16, V19.B16
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	FMOVQ 5824(R4), F20
 	WORD $0x6e34de75 // fmul v21.4s, v19.4s, v20.4s
 	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
 	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
-	WORD $0x6e33dd76 // fmul v22.4s, v11.4s, v19.4s
+	WORD $0x6e33dd73 // fmul v19.4s, v11.4s, v19.4s
+	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
+	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
+	WORD $0x4eb3d693 // fsub v19.4s, v20.4s, v19.4s
+	FMOVQ 5696(R4), F20
+	WORD $0x6e33dd96 // fmul v22.4s, v12.4s, v19.4s
+	FMOVQ 5952(R4), F23
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4e33d693 // fadd v19.4s, v20.4s, v19.4s
+	FMOVQ F19, 5824(R4)
+	FMOVQ F22, 5952(R4)
+	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	WORD $0x6e32dcf3 // fmul v19.4s, v7.4s, v18.4s
+	WORD $0x6e2ddd14 // fmul v20.4s, v8.4s, v13.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	FMOVQ 6464(R4), F18
+	WORD $0x6ea0e65d // fcmgt v29.4s, v18.4s, v0.4s
+	WORD $0x6e601e5d // bsl v29.16b, v18.16b, v0.16b
+	VMOV V29.B16, V18.B16
+	FMOVQ 6528(R4), F20
+	WORD $0x6e34de55 // fmul v21.4s, v18.4s, v20.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
+	WORD $0x6e32dd76 // fmul v22.4s, v11.4s, v18.4s
 	WORD $0x4e2ad6d6 // fadd v22.4s, v22.4s, v10.4s
 	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
 	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	FMOVQ 2880(R4), F22
-	WORD $0x4e36d696 // fadd v22.4s, v20.4s, v22.4s
-	FMOVQ F22, 3008(R4)
-	WORD $0x6e34dd94 // fmul v20.4s, v12.4s, v20.4s
-	FMOVQ 3136(R4), F22
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	FMOVQ F20, 3136(R4)
-	WORD $0x4e35d654 // fadd v20.4s, v18.4s, v21.4s
-	WORD $0x4e2ed5b6 // fadd v22.4s, v13.4s, v14.4s
-	WORD $0x4e35d655 // fadd v21.4s, v18.4s, v21.4s
-	WORD $0x4eb1d437 // fsub v23.4s, v1.4s, v17.4s
-	FMOVQ 3264(R4), F24
-	WORD $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
-	WORD $0x6e36def6 // fmul v22.4s, v23.4s, v22.4s
-	WORD $0x6e31dcd1 // fmul v17.4s, v6.4s, v17.4s
-	WORD $0x4eb1d6d1 // fsub v17.4s, v22.4s, v17.4s
-	WORD $0x6e33dcf3 // fmul v19.4s, v7.4s, v19.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	FMOVQ 3648(R4), F19
-	WORD $0x6ea0e676 // fcmgt v22.4s, v19.4s, v0.4s
-	WORD $0x6e601e76 // bsl v22.16b, v19.16b, v0.16b
+	FMOVQ 6400(R4), F22
+	WORD $0x6e34dd97 // fmul v23.4s, v12.4s, v20.4s
+	FMOVQ 6656(R4), F24
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x4e34d6d4 // fadd v20.4s, v22.4s, v20.4s
+	FMOVQ F20, 6528(R4)
+	FMOVQ F23, 6656(R4)
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	FMOVQ 7168(R4), F20
+	WORD $0x6ea0e69d // fcmgt v29.4s, v20.4s, v0.4s
+	WORD $0x6e601e9d // bsl v29.16b, v20.16b, v0.16b
+	VMOV V29.B16, V20.B16
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	FMOVQ 7232(R4), F21
+	WORD $0x6e35de96 // fmul v22.4s, v20.4s, v21.4s
+	WORD $0x6e35dd35 // fmul v21.4s, v9.4s, v21.4s
+	WORD $0x4eb5d535 // fsub v21.4s, v9.4s, v21.4s
+	WORD $0x6e34dd74 // fmul v20.4s, v11.4s, v20.4s
+	WORD $0x4e2ad694 // fadd v20.4s, v20.4s, v10.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x4eb4d6b4 // fsub v20.4s, v21.4s, v20.4s
+	FMOVQ 7104(R4), F21
+	WORD $0x6e34dd97 // fmul v23.4s, v12.4s, v20.4s
+	FMOVQ 7360(R4), F24
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x4e34d6b4 // fadd v20.4s, v21.4s, v20.4s
+	FMOVQ F20, 7232(R4)
+	FMOVQ F23, 7360(R4)
 	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
-	FMOVQ 3712(R4), F23
-	WORD $0x6e37ded8 // fmul v24.4s, v22.4s, v23.4s
-	WORD $0x6e37dd37 // fmul v23.4s, v9.4s, v23.4s
-	WORD $0x4eb7d537 // fsub v23.4s, v9.4s, v23.4s
-	WORD $0x6e36dd79 // fmul v25.4s, v11.4s, v22.4s
-	WORD $0x4e2ad739 // fadd v25.4s, v25.4s, v10.4s
-	WORD $0x6e38df39 // fmul v25.4s, v25.4s, v24.4s
-	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
-	FMOVQ 3584(R4), F25
-	WORD $0x4e39d6f9 // fadd v25.4s, v23.4s, v25.4s
-	FMOVQ F25, 3712(R4)
-	WORD $0x6e37dd97 // fmul v23.4s, v12.4s, v23.4s
-	FMOVQ 3840(R4), F25
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	FMOVQ F23, 3840(R4)
-	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
-	WORD $0x4e22d5b7 // fadd v23.4s, v13.4s, v2.4s
-	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
-	WORD $0x4eb3d438 // fsub v24.4s, v1.4s, v19.4s
-	FMOVQ 3968(R4), F25
-	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
-	WORD $0x6e37df17 // fmul v23.4s, v24.4s, v23.4s
-	WORD $0x6e33dcd3 // fmul v19.4s, v6.4s, v19.4s
-	WORD $0x4eb3d6f3 // fsub v19.4s, v23.4s, v19.4s
-	WORD $0x6e36dcf6 // fmul v22.4s, v7.4s, v22.4s
-	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
-	FMOVQ 4352(R4), F22
-	WORD $0x6ea0e6d7 // fcmgt v23.4s, v22.4s, v0.4s
-	WORD $0x6e601ed7 // bsl v23.16b, v22.16b, v0.16b
-	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
-	FMOVQ 4416(R4), F24
-	WORD $0x6e38def9 // fmul v25.4s, v23.4s, v24.4s
-	WORD $0x6e38dd38 // fmul v24.4s, v9.4s, v24.4s
-	WORD $0x4eb8d538 // fsub v24.4s, v9.4s, v24.4s
-	WORD $0x6e37dd7a // fmul v26.4s, v11.4s, v23.4s
-	WORD $0x4e2ad75a // fadd v26.4s, v26.4s, v10.4s
-	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
-	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
-	FMOVQ 4288(R4), F26
-	WORD $0x4e3ad71a // fadd v26.4s, v24.4s, v26.4s
-	FMOVQ F26, 4416(R4)
-	WORD $0x6e38dd98 // fmul v24.4s, v12.4s, v24.4s
-	FMOVQ 4544(R4), F26
-	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
-	FMOVQ F24, 4544(R4)
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	WORD $0x4e22d5d8 // fadd v24.4s, v14.4s, v2.4s
-	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
-	WORD $0x4eb6d439 // fsub v25.4s, v1.4s, v22.4s
-	FMOVQ 4672(R4), F26
-	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
-	WORD $0x6e38df38 // fmul v24.4s, v25.4s, v24.4s
-	WORD $0x6e36dcd6 // fmul v22.4s, v6.4s, v22.4s
-	WORD $0x4eb6d716 // fsub v22.4s, v24.4s, v22.4s
-	WORD $0x6e37dcf7 // fmul v23.4s, v7.4s, v23.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x6e30dcf7 // fmul v23.4s, v7.4s, v16.4s
-	WORD $0x4eb7d5ef // fsub v15.4s, v15.4s, v23.4s
-	FMOVQ 2112(R4), F24
-	WORD $0x4e38d5f8 // fadd v24.4s, v15.4s, v24.4s
-	FMOVQ F24, 2240(R4)
-	WORD $0x6e2fdd8f // fmul v15.4s, v12.4s, v15.4s
-	FMOVQ 2368(R4), F24
-	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
-	FMOVQ F15, 2368(R4)
-	WORD $0x4eb7d62f // fsub v15.4s, v17.4s, v23.4s
-	FMOVQ 2816(R4), F17
-	WORD $0x4e31d5f1 // fadd v17.4s, v15.4s, v17.4s
-	FMOVQ F17, 2944(R4)
-	WORD $0x6e2fdd8f // fmul v15.4s, v12.4s, v15.4s
-	FMOVQ 3072(R4), F17
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	FMOVQ F15, 3072(R4)
-	WORD $0x4eb7d66f // fsub v15.4s, v19.4s, v23.4s
-	FMOVQ 3520(R4), F17
-	WORD $0x4e31d5f1 // fadd v17.4s, v15.4s, v17.4s
-	FMOVQ F17, 3648(R4)
-	WORD $0x6e2fdd8f // fmul v15.4s, v12.4s, v15.4s
-	FMOVQ 3776(R4), F17
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	FMOVQ F15, 3776(R4)
-	WORD $0x4eb7d6cf // fsub v15.4s, v22.4s, v23.4s
-	FMOVQ 4224(R4), F17
-	WORD $0x4e31d5f1 // fadd v17.4s, v15.4s, v17.4s
-	FMOVQ F17, 4352(R4)
-	WORD $0x6e2fdd8f // fmul v15.4s, v12.4s, v15.4s
-	FMOVQ 4480(R4), F17
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	FMOVQ F15, 4480(R4)
-	FMOVQ 5056(R4), F15
-	WORD $0x6ea0e5f1 // fcmgt v17.4s, v15.4s, v0.4s
-	WORD $0x6e601df1 // bsl v17.16b, v15.16b, v0.16b
-	FMOVQ 5120(R4), F19
-	WORD $0x6e33de36 // fmul v22.4s, v17.4s, v19.4s
-	WORD $0x6e33dd33 // fmul v19.4s, v9.4s, v19.4s
-	WORD $0x4eb3d533 // fsub v19.4s, v9.4s, v19.4s
-	WORD $0x6e31dd77 // fmul v23.4s, v11.4s, v17.4s
-	WORD $0x4e2ad6f7 // fadd v23.4s, v23.4s, v10.4s
-	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
-	WORD $0x4eb7d673 // fsub v19.4s, v19.4s, v23.4s
-	FMOVQ 4992(R4), F23
-	WORD $0x4e37d677 // fadd v23.4s, v19.4s, v23.4s
-	FMOVQ F23, 5120(R4)
-	WORD $0x6e33dd93 // fmul v19.4s, v12.4s, v19.4s
-	FMOVQ 5248(R4), F23
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	FMOVQ F19, 5248(R4)
-	WORD $0x4e36d693 // fadd v19.4s, v20.4s, v22.4s
-	WORD $0x4e2ed5b4 // fadd v20.4s, v13.4s, v14.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	WORD $0x4eafd436 // fsub v22.4s, v1.4s, v15.4s
-	FMOVQ 5376(R4), F23
-	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
-	WORD $0x6e34ded4 // fmul v20.4s, v22.4s, v20.4s
-	WORD $0x6e2fdccf // fmul v15.4s, v6.4s, v15.4s
-	WORD $0x4eafd68f // fsub v15.4s, v20.4s, v15.4s
-	WORD $0x6e31dcf4 // fmul v20.4s, v7.4s, v17.4s
-	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
-	FMOVQ 5760(R4), F20
-	WORD $0x6ea0e696 // fcmgt v22.4s, v20.4s, v0.4s
-	WORD $0x6e601e96 // bsl v22.16b, v20.16b, v0.16b
-	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
-	FMOVQ 5824(R4), F23
-	WORD $0x6e37ded8 // fmul v24.4s, v22.4s, v23.4s
-	WORD $0x6e37dd37 // fmul v23.4s, v9.4s, v23.4s
-	WORD $0x4eb7d537 // fsub v23.4s, v9.4s, v23.4s
-	WORD $0x6e36dd79 // fmul v25.4s, v11.4s, v22.4s
-	WORD $0x4e2ad739 // fadd v25.4s, v25.4s, v10.4s
-	WORD $0x6e38df39 // fmul v25.4s, v25.4s, v24.4s
-	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
-	FMOVQ 5696(R4), F25
-	WORD $0x4e39d6f9 // fadd v25.4s, v23.4s, v25.4s
-	FMOVQ F25, 5824(R4)
-	WORD $0x6e37dd97 // fmul v23.4s, v12.4s, v23.4s
-	FMOVQ 5952(R4), F25
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	FMOVQ F23, 5952(R4)
-	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	WORD $0x4e22d5d7 // fadd v23.4s, v14.4s, v2.4s
-	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
-	WORD $0x4eb4d438 // fsub v24.4s, v1.4s, v20.4s
-	FMOVQ 6080(R4), F25
-	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
-	WORD $0x6e37df17 // fmul v23.4s, v24.4s, v23.4s
-	WORD $0x6e34dcd4 // fmul v20.4s, v6.4s, v20.4s
-	WORD $0x4eb4d6f4 // fsub v20.4s, v23.4s, v20.4s
-	WORD $0x6e36dcf6 // fmul v22.4s, v7.4s, v22.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x6e31dcf6 // fmul v22.4s, v7.4s, v17.4s
-	WORD $0x6e30dd17 // fmul v23.4s, v8.4s, v16.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
-	FMOVQ 4928(R4), F23
-	WORD $0x4e37d5f7 // fadd v23.4s, v15.4s, v23.4s
-	FMOVQ F23, 5056(R4)
-	WORD $0x6e2fdd8f // fmul v15.4s, v12.4s, v15.4s
-	FMOVQ 5184(R4), F23
-	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
-	FMOVQ F15, 5184(R4)
-	WORD $0x4eb6d68f // fsub v15.4s, v20.4s, v22.4s
-	FMOVQ 5632(R4), F20
-	WORD $0x4e34d5f4 // fadd v20.4s, v15.4s, v20.4s
-	FMOVQ F20, 5760(R4)
-	WORD $0x6e2fdd8f // fmul v15.4s, v12.4s, v15.4s
-	FMOVQ 5888(R4), F20
-	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
-	FMOVQ F15, 5888(R4)
-	WORD $0x4e31d60f // fadd v15.4s, v16.4s, v17.4s
-	FMOVQ 6464(R4), F16
-	WORD $0x6ea0e611 // fcmgt v17.4s, v16.4s, v0.4s
-	WORD $0x6e601e11 // bsl v17.16b, v16.16b, v0.16b
-	FMOVQ 6528(R4), F20
-	WORD $0x6e34de36 // fmul v22.4s, v17.4s, v20.4s
+	FMOVQ 7872(R4), F20
+	WORD $0x6ea0e69d // fcmgt v29.4s, v20.4s, v0.4s
+	WORD $0x6e601e9d // bsl v29.16b, v20.16b, v0.16b
+	VMOV V29.B16, V20.B16
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	FMOVQ 7936(R4), F21
+	WORD $0x6e35de96 // fmul v22.4s, v20.4s, v21.4s
+	WORD $0x6e35dd35 // fmul v21.4s, v9.4s, v21.4s
+	WORD $0x4eb5d535 // fsub v21.4s, v9.4s, v21.4s
+	WORD $0x6e34dd74 // fmul v20.4s, v11.4s, v20.4s
+	WORD $0x4e2ad694 // fadd v20.4s, v20.4s, v10.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x4eb4d6b4 // fsub v20.4s, v21.4s, v20.4s
+	FMOVQ 7808(R4), F21
+	WORD $0x6e34dd97 // fmul v23.4s, v12.4s, v20.4s
+	FMOVQ 8064(R4), F24
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x4e34d6b4 // fadd v20.4s, v21.4s, v20.4s
+	FMOVQ F20, 7936(R4)
+	FMOVQ F23, 8064(R4)
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	WORD $0x6e32dcf2 // fmul v18.4s, v7.4s, v18.4s
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	WORD $0x4e28d648 // fadd v8.4s, v18.4s, v8.4s
+	FMOVQ 128(R4), F13
+	WORD $0x4ea2d5b2 // fsub v18.4s, v13.4s, v2.4s
+	WORD $0x6ea0e65d // fcmgt v29.4s, v18.4s, v0.4s
+	WORD $0x6e601e5d // bsl v29.16b, v18.16b, v0.16b
+	VMOV V29.B16, V18.B16
+	FMOVQ 192(R4), F20
+	WORD $0x6e34de55 // fmul v21.4s, v18.4s, v20.4s
 	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
 	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
-	WORD $0x6e31dd77 // fmul v23.4s, v11.4s, v17.4s
-	WORD $0x4e2ad6f7 // fadd v23.4s, v23.4s, v10.4s
-	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
-	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
-	FMOVQ 6400(R4), F23
-	WORD $0x4e37d697 // fadd v23.4s, v20.4s, v23.4s
-	FMOVQ F23, 6528(R4)
-	WORD $0x6e34dd94 // fmul v20.4s, v12.4s, v20.4s
-	FMOVQ 6656(R4), F23
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	FMOVQ F20, 6656(R4)
-	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
-	WORD $0x4eb0d434 // fsub v20.4s, v1.4s, v16.4s
-	FMOVQ 6784(R4), F22
-	WORD $0x6e36ddad // fmul v13.4s, v13.4s, v22.4s
-	WORD $0x6e2dde8d // fmul v13.4s, v20.4s, v13.4s
-	WORD $0x6e30dcd0 // fmul v16.4s, v6.4s, v16.4s
-	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
-	WORD $0x6e31dcf0 // fmul v16.4s, v7.4s, v17.4s
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	FMOVQ 7168(R4), F16
-	WORD $0x6ea0e614 // fcmgt v20.4s, v16.4s, v0.4s
-	WORD $0x6e601e14 // bsl v20.16b, v16.16b, v0.16b
-	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
-	FMOVQ 7232(R4), F22
-	WORD $0x6e36de97 // fmul v23.4s, v20.4s, v22.4s
-	WORD $0x6e36dd36 // fmul v22.4s, v9.4s, v22.4s
-	WORD $0x4eb6d536 // fsub v22.4s, v9.4s, v22.4s
-	WORD $0x6e34dd78 // fmul v24.4s, v11.4s, v20.4s
-	WORD $0x4e2ad718 // fadd v24.4s, v24.4s, v10.4s
-	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
-	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	FMOVQ 7104(R4), F24
-	WORD $0x4e38d6d8 // fadd v24.4s, v22.4s, v24.4s
-	FMOVQ F24, 7232(R4)
-	WORD $0x6e36dd96 // fmul v22.4s, v12.4s, v22.4s
-	FMOVQ 7360(R4), F24
-	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	FMOVQ F22, 7360(R4)
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	WORD $0x4eb0d436 // fsub v22.4s, v1.4s, v16.4s
-	FMOVQ 7488(R4), F23
-	WORD $0x6e37ddce // fmul v14.4s, v14.4s, v23.4s
-	WORD $0x6e2edece // fmul v14.4s, v22.4s, v14.4s
-	WORD $0x6e30dcd0 // fmul v16.4s, v6.4s, v16.4s
-	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
-	WORD $0x6e34dcf0 // fmul v16.4s, v7.4s, v20.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	FMOVQ 7872(R4), F16
-	WORD $0x6ea0e614 // fcmgt v20.4s, v16.4s, v0.4s
-	WORD $0x6e601e14 // bsl v20.16b, v16.16b, v0.16b
-	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
-	FMOVQ 7936(R4), F22
-	WORD $0x6e36de97 // fmul v23.4s, v20.4s, v22.4s
-	WORD $0x6e36dd36 // fmul v22.4s, v9.4s, v22.4s
-	WORD $0x4eb6d529 // fsub v9.4s, v9.4s, v22.4s
-	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
-	WORD $0x4e2ad56a // fadd v10.4s, v11.4s, v10.4s
-	WORD $0x6e37dd4a // fmul v10.4s, v10.4s, v23.4s
-	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
-	FMOVQ 7808(R4), F10
-	WORD $0x4e2ad52a // fadd v10.4s, v9.4s, v10.4s
-	FMOVQ F10, 7936(R4)
-	WORD $0x6e29dd89 // fmul v9.4s, v12.4s, v9.4s
-	FMOVQ 8064(R4), F10
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	FMOVQ F9, 8064(R4)
-	WORD $0x4e37d649 // fadd v9.4s, v18.4s, v23.4s
-	WORD $0x4eb0d42a // fsub v10.4s, v1.4s, v16.4s
-	FMOVQ 8192(R4), F11
-	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
-	WORD $0x6e22dd42 // fmul v2.4s, v10.4s, v2.4s
-	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
-	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	WORD $0x6e34dce6 // fmul v6.4s, v7.4s, v20.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x6e31dce6 // fmul v6.4s, v7.4s, v17.4s
-	WORD $0x6e2fdd07 // fmul v7.4s, v8.4s, v15.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4ea6d5a7 // fsub v7.4s, v13.4s, v6.4s
-	FMOVQ 6336(R4), F8
-	WORD $0x4e28d4e8 // fadd v8.4s, v7.4s, v8.4s
-	FMOVQ F8, 6464(R4)
-	WORD $0x6e27dd87 // fmul v7.4s, v12.4s, v7.4s
-	FMOVQ 6592(R4), F8
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	FMOVQ F7, 6592(R4)
-	WORD $0x4ea6d5c7 // fsub v7.4s, v14.4s, v6.4s
-	FMOVQ 7040(R4), F8
-	WORD $0x4e28d4e8 // fadd v8.4s, v7.4s, v8.4s
-	FMOVQ F8, 7168(R4)
-	WORD $0x6e27dd87 // fmul v7.4s, v12.4s, v7.4s
-	FMOVQ 7296(R4), F8
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	FMOVQ F7, 7296(R4)
-	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	FMOVQ 7744(R4), F6
-	WORD $0x4e26d446 // fadd v6.4s, v2.4s, v6.4s
-	FMOVQ F6, 7872(R4)
-	WORD $0x6e22dd82 // fmul v2.4s, v12.4s, v2.4s
-	FMOVQ 8000(R4), F6
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	FMOVQ F2, 8000(R4)
-	FMOVQ 128(R4), F2
-	WORD $0x6e33dc66 // fmul v6.4s, v3.4s, v19.4s
-	FMOVQ 448(R4), F7
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4ea2d427 // fsub v7.4s, v1.4s, v2.4s
-	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
-	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
-	WORD $0x4ea2d4c2 // fsub v2.4s, v6.4s, v2.4s
-	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
-	FMOVQ 0(R4), F6
-	WORD $0x4e26d446 // fadd v6.4s, v2.4s, v6.4s
-	FMOVQ F6, 128(R4)
-	WORD $0x6e22dd82 // fmul v2.4s, v12.4s, v2.4s
-	FMOVQ 256(R4), F6
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	FMOVQ F2, 256(R4)
-	FMOVQ 832(R4), F2
-	WORD $0x6e35dc66 // fmul v6.4s, v3.4s, v21.4s
-	FMOVQ 1152(R4), F7
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4ea2d427 // fsub v7.4s, v1.4s, v2.4s
-	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
-	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
-	WORD $0x4ea2d4c2 // fsub v2.4s, v6.4s, v2.4s
-	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
-	FMOVQ 704(R4), F6
-	WORD $0x4e26d446 // fadd v6.4s, v2.4s, v6.4s
-	FMOVQ F6, 832(R4)
-	WORD $0x6e22dd82 // fmul v2.4s, v12.4s, v2.4s
-	FMOVQ 960(R4), F6
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	FMOVQ F2, 960(R4)
-	FMOVQ 1536(R4), F2
-	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
-	FMOVQ 1856(R4), F6
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
-	FMOVQ 1408(R4), F2
-	WORD $0x4e22d422 // fadd v2.4s, v1.4s, v2.4s
-	FMOVQ F2, 1536(R4)
-	WORD $0x6e21dd81 // fmul v1.4s, v12.4s, v1.4s
-	FMOVQ 1664(R4), F2
+	WORD $0x6e32dd72 // fmul v18.4s, v11.4s, v18.4s
+	WORD $0x4e2ad652 // fadd v18.4s, v18.4s, v10.4s
+	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
+	WORD $0x4eb2d692 // fsub v18.4s, v20.4s, v18.4s
+	FMOVQ 64(R4), F20
+	WORD $0x6e32dd96 // fmul v22.4s, v12.4s, v18.4s
+	FMOVQ 320(R4), F23
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4e32d692 // fadd v18.4s, v20.4s, v18.4s
+	FMOVQ F18, 192(R4)
+	FMOVQ F22, 320(R4)
+	WORD $0x6e35dcb2 // fmul v18.4s, v5.4s, v21.4s
+	WORD $0x6e2edc6e // fmul v14.4s, v3.4s, v14.4s
+	FMOVQ 448(R4), F20
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	WORD $0x4eadd434 // fsub v20.4s, v1.4s, v13.4s
+	WORD $0x6e2ede8e // fmul v14.4s, v20.4s, v14.4s
+	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
+	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
+	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
+	FMOVQ 0(R4), F14
+	WORD $0x6e2ddd94 // fmul v20.4s, v12.4s, v13.4s
+	FMOVQ 256(R4), F21
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x4e2dd5cd // fadd v13.4s, v14.4s, v13.4s
+	FMOVQ F13, 128(R4)
+	FMOVQ F20, 256(R4)
+	FMOVQ 832(R4), F13
+	WORD $0x4ea2d5ae // fsub v14.4s, v13.4s, v2.4s
+	WORD $0x6ea0e5dd // fcmgt v29.4s, v14.4s, v0.4s
+	WORD $0x6e601ddd // bsl v29.16b, v14.16b, v0.16b
+	VMOV V29.B16, V14.B16
+	FMOVQ 896(R4), F20
+	WORD $0x6e34ddd5 // fmul v21.4s, v14.4s, v20.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
+	WORD $0x6e2edd6e // fmul v14.4s, v11.4s, v14.4s
+	WORD $0x4e2ad5ce // fadd v14.4s, v14.4s, v10.4s
+	WORD $0x6e35ddce // fmul v14.4s, v14.4s, v21.4s
+	WORD $0x4eaed68e // fsub v14.4s, v20.4s, v14.4s
+	FMOVQ 768(R4), F20
+	WORD $0x6e2edd96 // fmul v22.4s, v12.4s, v14.4s
+	FMOVQ 1024(R4), F23
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4e2ed68e // fadd v14.4s, v20.4s, v14.4s
+	FMOVQ F14, 896(R4)
+	FMOVQ F22, 1024(R4)
+	WORD $0x6e35dcae // fmul v14.4s, v5.4s, v21.4s
+	WORD $0x6e30dc70 // fmul v16.4s, v3.4s, v16.4s
+	FMOVQ 1152(R4), F20
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	WORD $0x4eadd434 // fsub v20.4s, v1.4s, v13.4s
+	WORD $0x6e30de90 // fmul v16.4s, v20.4s, v16.4s
+	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
+	WORD $0x4eadd60d // fsub v13.4s, v16.4s, v13.4s
+	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
+	FMOVQ 704(R4), F16
+	WORD $0x6e2ddd94 // fmul v20.4s, v12.4s, v13.4s
+	FMOVQ 960(R4), F21
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x4e2dd60d // fadd v13.4s, v16.4s, v13.4s
+	FMOVQ F13, 832(R4)
+	FMOVQ F20, 960(R4)
+	FMOVQ 1536(R4), F13
+	WORD $0x4ea2d5a2 // fsub v2.4s, v13.4s, v2.4s
+	WORD $0x6ea0e45d // fcmgt v29.4s, v2.4s, v0.4s
+	WORD $0x6e601c5d // bsl v29.16b, v2.16b, v0.16b
+	VMOV V29.B16, V2.B16
+	FMOVQ 1600(R4), F16
+	WORD $0x6e30dc54 // fmul v20.4s, v2.4s, v16.4s
+	WORD $0x6e30dd30 // fmul v16.4s, v9.4s, v16.4s
+	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
+	WORD $0x6e22dd62 // fmul v2.4s, v11.4s, v2.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x6e34dc42 // fmul v2.4s, v2.4s, v20.4s
+	WORD $0x4ea2d522 // fsub v2.4s, v9.4s, v2.4s
+	FMOVQ 1472(R4), F9
+	WORD $0x6e22dd8a // fmul v10.4s, v12.4s, v2.4s
+	FMOVQ 1728(R4), F11
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x4e22d522 // fadd v2.4s, v9.4s, v2.4s
+	FMOVQ F2, 1600(R4)
+	FMOVQ F10, 1728(R4)
+	WORD $0x6e34dca2 // fmul v2.4s, v5.4s, v20.4s
+	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
+	FMOVQ 1856(R4), F9
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x4eadd429 // fsub v9.4s, v1.4s, v13.4s
+	WORD $0x6e23dd23 // fmul v3.4s, v9.4s, v3.4s
+	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
+	FMOVQ 1408(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	FMOVQ 1664(R4), F9
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 1536(R4)
+	FMOVQ F5, 1664(R4)
+	FMOVQ 2240(R4), F3
+	WORD $0x4e2ed644 // fadd v4.4s, v18.4s, v14.4s
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 2560(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb1d463 // fsub v3.4s, v3.4s, v17.4s
+	FMOVQ 2112(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	FMOVQ 2368(R4), F9
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 2240(R4)
+	FMOVQ F5, 2368(R4)
+	FMOVQ 2944(R4), F3
+	WORD $0x4e2ed644 // fadd v4.4s, v18.4s, v14.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 3264(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb1d463 // fsub v3.4s, v3.4s, v17.4s
+	FMOVQ 2816(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	FMOVQ 3072(R4), F9
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 2944(R4)
+	FMOVQ F5, 3072(R4)
+	FMOVQ 3648(R4), F3
+	WORD $0x4e22d644 // fadd v4.4s, v18.4s, v2.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 3968(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb1d463 // fsub v3.4s, v3.4s, v17.4s
+	FMOVQ 3520(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	FMOVQ 3776(R4), F9
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 3648(R4)
+	FMOVQ F5, 3776(R4)
+	FMOVQ 4352(R4), F3
+	WORD $0x4e22d5c4 // fadd v4.4s, v14.4s, v2.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 4672(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb1d463 // fsub v3.4s, v3.4s, v17.4s
+	FMOVQ 4224(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	FMOVQ 4480(R4), F9
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 4352(R4)
+	FMOVQ F5, 4480(R4)
+	FMOVQ 5056(R4), F3
+	WORD $0x4e2ed644 // fadd v4.4s, v18.4s, v14.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 5376(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb3d463 // fsub v3.4s, v3.4s, v19.4s
+	FMOVQ 4928(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	FMOVQ 5184(R4), F9
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 5056(R4)
+	FMOVQ F5, 5184(R4)
+	FMOVQ 5760(R4), F3
+	WORD $0x4e22d5c4 // fadd v4.4s, v14.4s, v2.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 6080(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb3d463 // fsub v3.4s, v3.4s, v19.4s
+	FMOVQ 5632(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	FMOVQ 5888(R4), F9
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 5760(R4)
+	FMOVQ F5, 5888(R4)
+	FMOVQ 6464(R4), F3
+	WORD $0x4ea3d424 // fsub v4.4s, v1.4s, v3.4s
+	FMOVQ 6784(R4), F5
+	WORD $0x6e25de45 // fmul v5.4s, v18.4s, v5.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
+	FMOVQ 6336(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	FMOVQ 6592(R4), F9
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 6464(R4)
+	FMOVQ F5, 6592(R4)
+	FMOVQ 7168(R4), F3
+	WORD $0x4ea3d424 // fsub v4.4s, v1.4s, v3.4s
+	FMOVQ 7488(R4), F5
+	WORD $0x6e25ddc5 // fmul v5.4s, v14.4s, v5.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
+	FMOVQ 7040(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	FMOVQ 7296(R4), F9
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 7168(R4)
+	FMOVQ F5, 7296(R4)
+	FMOVQ 7872(R4), F3
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	FMOVQ 8192(R4), F4
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x6ea0e462 // fcmgt v2.4s, v3.4s, v0.4s
+	WORD $0x6e601c62 // bsl v2.16b, v3.16b, v0.16b
+	WORD $0x6e22dce2 // fmul v2.4s, v7.4s, v2.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 1664(R4)
+	WORD $0x4ea8d421 // fsub v1.4s, v1.4s, v8.4s
+	FMOVQ 7744(R4), F2
+	WORD $0x6e21dd83 // fmul v3.4s, v12.4s, v1.4s
+	FMOVQ 8000(R4), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
+	FMOVQ F1, 7872(R4)
+	FMOVQ F3, 8000(R4)
 	SUB $1, R7
 	CMP $1, R7
 	BGE loop3
 done3:
-	FMOVQ 0(R4), F1
-	FMOVQ 256(R4), F2
+	FMOVQ 0(R6), F1
+	FMOVQ 64(R6), F2
+	FMOVQ 128(R6), F3
+	FMOVQ 192(R6), F4
+	FMOVQ 256(R6), F5
+	FMOVQ 320(R6), F6
+	FMOVQ 384(R6), F7
+	FMOVQ 448(R6), F8
+	FMOVQ 512(R6), F9
+	FMOVQ 576(R6), F10
+	FMOVQ 640(R6), F11
+	FMOVQ 704(R6), F12
+	ADD $768, R6
+	FMOVQ 2240(R4), F13
+	WORD $0x6ea0e5bd // fcmgt v29.4s, v13.4s, v0.4s
+	WORD $0x6e601dbd // bsl v29.16b, v13.16b, v0.16b
+	VMOV V29.B16, V13.B16
+	FMOVQ 2304(R4), F14
+	WORD $0x6e2eddaf // fmul v15.4s, v13.4s, v14.4s
+	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
+	WORD $0x4eaed52e // fsub v14.4s, v9.4s, v14.4s
+	WORD $0x6e2ddd70 // fmul v16.4s, v11.4s, v13.4s
+	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
+	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
+	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
+	FMOVQ 2176(R4), F16
+	WORD $0x6e2edd8e // fmul v14.4s, v12.4s, v14.4s
+	FMOVQ 2432(R4), F17
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
+	FMOVQ F14, 2176(R4)
+	FMOVQ 2944(R4), F14
+	WORD $0x6ea0e5dd // fcmgt v29.4s, v14.4s, v0.4s
+	WORD $0x6e601ddd // bsl v29.16b, v14.16b, v0.16b
+	VMOV V29.B16, V14.B16
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	FMOVQ 3008(R4), F16
+	WORD $0x6e30ddd1 // fmul v17.4s, v14.4s, v16.4s
+	WORD $0x6e30dd30 // fmul v16.4s, v9.4s, v16.4s
+	WORD $0x4eb0d530 // fsub v16.4s, v9.4s, v16.4s
+	WORD $0x6e2edd6e // fmul v14.4s, v11.4s, v14.4s
+	WORD $0x4e2ad5ce // fadd v14.4s, v14.4s, v10.4s
+	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
+	WORD $0x4eaed60e // fsub v14.4s, v16.4s, v14.4s
+	FMOVQ 2880(R4), F16
+	WORD $0x6e2edd8e // fmul v14.4s, v12.4s, v14.4s
+	FMOVQ 3136(R4), F18
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
+	FMOVQ F14, 2880(R4)
+	WORD $0x4e31d5ee // fadd v14.4s, v15.4s, v17.4s
+	WORD $0x4e31d5f0 // fadd v16.4s, v15.4s, v17.4s
+	FMOVQ 3648(R4), F17
+	WORD $0x6ea0e63d // fcmgt v29.4s, v17.4s, v0.4s
+	WORD $0x6e601e3d // bsl v29.16b, v17.16b, v0.16b
+	VMOV V29.B16, V17.B16
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	FMOVQ 3712(R4), F18
+	WORD $0x6e32de33 // fmul v19.4s, v17.4s, v18.4s
+	WORD $0x6e32dd32 // fmul v18.4s, v9.4s, v18.4s
+	WORD $0x4eb2d532 // fsub v18.4s, v9.4s, v18.4s
+	WORD $0x6e31dd71 // fmul v17.4s, v11.4s, v17.4s
+	WORD $0x4e2ad631 // fadd v17.4s, v17.4s, v10.4s
+	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
+	WORD $0x4eb1d651 // fsub v17.4s, v18.4s, v17.4s
+	FMOVQ 3584(R4), F18
+	WORD $0x6e31dd91 // fmul v17.4s, v12.4s, v17.4s
+	FMOVQ 3840(R4), F20
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	WORD $0x4e31d651 // fadd v17.4s, v18.4s, v17.4s
+	FMOVQ F17, 3584(R4)
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVQ 4352(R4), F17
+	WORD $0x6ea0e63d // fcmgt v29.4s, v17.4s, v0.4s
+	WORD $0x6e601e3d // bsl v29.16b, v17.16b, v0.16b
+	VMOV V29.B16, V17.B16
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	FMOVQ 4416(R4), F18
+	WORD $0x6e32de33 // fmul v19.4s, v17.4s, v18.4s
+	WORD $0x6e32dd32 // fmul v18.4s, v9.4s, v18.4s
+	WORD $0x4eb2d532 // fsub v18.4s, v9.4s, v18.4s
+	WORD $0x6e31dd71 // fmul v17.4s, v11.4s, v17.4s
+	WORD $0x4e2ad631 // fadd v17.4s, v17.4s, v10.4s
+	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
+	WORD $0x4eb1d651 // fsub v17.4s, v18.4s, v17.4s
+	FMOVQ 4288(R4), F18
+	WORD $0x6e31dd91 // fmul v17.4s, v12.4s, v17.4s
+	FMOVQ 4544(R4), F20
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	WORD $0x4e31d651 // fadd v17.4s, v18.4s, v17.4s
+	FMOVQ F17, 4288(R4)
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	WORD $0x6e2ddcf1 // fmul v17.4s, v7.4s, v13.4s
+	FMOVQ 5056(R4), F18
+	WORD $0x6ea0e65d // fcmgt v29.4s, v18.4s, v0.4s
+	WORD $0x6e601e5d // bsl v29.16b, v18.16b, v0.16b
+	VMOV V29.B16, V18.B16
+	FMOVQ 5120(R4), F19
+	WORD $0x6e33de54 // fmul v20.4s, v18.4s, v19.4s
+	WORD $0x6e33dd33 // fmul v19.4s, v9.4s, v19.4s
+	WORD $0x4eb3d533 // fsub v19.4s, v9.4s, v19.4s
+	WORD $0x6e32dd75 // fmul v21.4s, v11.4s, v18.4s
+	WORD $0x4e2ad6b5 // fadd v21.4s, v21.4s, v10.4s
+	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	FMOVQ 4992(R4), F21
+	WORD $0x6e33dd93 // fmul v19.4s, v12.4s, v19.4s
+	FMOVQ 5248(R4), F22
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x4e33d6b3 // fadd v19.4s, v21.4s, v19.4s
+	FMOVQ F19, 4992(R4)
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	FMOVQ 5760(R4), F19
+	WORD $0x6ea0e67d // fcmgt v29.4s, v19.4s, v0.4s
+	WORD $0x6e601e7d // bsl v29.16b, v19.16b, v0.16b
+	VMOV V29.B16, V19.B16
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	FMOVQ 5824(R4), F20
+	WORD $0x6e34de75 // fmul v21.4s, v19.4s, v20.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
+	WORD $0x6e33dd73 // fmul v19.4s, v11.4s, v19.4s
+	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
+	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
+	WORD $0x4eb3d693 // fsub v19.4s, v20.4s, v19.4s
+	FMOVQ 5696(R4), F20
+	WORD $0x6e33dd93 // fmul v19.4s, v12.4s, v19.4s
+	FMOVQ 5952(R4), F22
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x4e33d693 // fadd v19.4s, v20.4s, v19.4s
+	FMOVQ F19, 5696(R4)
+	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	WORD $0x6e32dcf3 // fmul v19.4s, v7.4s, v18.4s
+	WORD $0x6e2ddd14 // fmul v20.4s, v8.4s, v13.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	FMOVQ 6464(R4), F18
+	WORD $0x6ea0e65d // fcmgt v29.4s, v18.4s, v0.4s
+	WORD $0x6e601e5d // bsl v29.16b, v18.16b, v0.16b
+	VMOV V29.B16, V18.B16
+	FMOVQ 6528(R4), F20
+	WORD $0x6e34de55 // fmul v21.4s, v18.4s, v20.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
+	WORD $0x6e32dd76 // fmul v22.4s, v11.4s, v18.4s
+	WORD $0x4e2ad6d6 // fadd v22.4s, v22.4s, v10.4s
+	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	FMOVQ 6400(R4), F22
+	WORD $0x6e34dd94 // fmul v20.4s, v12.4s, v20.4s
+	FMOVQ 6656(R4), F23
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x4e34d6d4 // fadd v20.4s, v22.4s, v20.4s
+	FMOVQ F20, 6400(R4)
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	FMOVQ 7168(R4), F20
+	WORD $0x6ea0e69d // fcmgt v29.4s, v20.4s, v0.4s
+	WORD $0x6e601e9d // bsl v29.16b, v20.16b, v0.16b
+	VMOV V29.B16, V20.B16
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	FMOVQ 7232(R4), F21
+	WORD $0x6e35de96 // fmul v22.4s, v20.4s, v21.4s
+	WORD $0x6e35dd35 // fmul v21.4s, v9.4s, v21.4s
+	WORD $0x4eb5d535 // fsub v21.4s, v9.4s, v21.4s
+	WORD $0x6e34dd74 // fmul v20.4s, v11.4s, v20.4s
+	WORD $0x4e2ad694 // fadd v20.4s, v20.4s, v10.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x4eb4d6b4 // fsub v20.4s, v21.4s, v20.4s
+	FMOVQ 7104(R4), F21
+	WORD $0x6e34dd94 // fmul v20.4s, v12.4s, v20.4s
+	FMOVQ 7360(R4), F23
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x4e34d6b4 // fadd v20.4s, v21.4s, v20.4s
+	FMOVQ F20, 7104(R4)
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	FMOVQ 7872(R4), F20
+	WORD $0x6ea0e69d // fcmgt v29.4s, v20.4s, v0.4s
+	WORD $0x6e601e9d // bsl v29.16b, v20.16b, v0.16b
+	VMOV V29.B16, V20.B16
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	FMOVQ 7936(R4), F21
+	WORD $0x6e35de96 // fmul v22.4s, v20.4s, v21.4s
+	WORD $0x6e35dd35 // fmul v21.4s, v9.4s, v21.4s
+	WORD $0x4eb5d535 // fsub v21.4s, v9.4s, v21.4s
+	WORD $0x6e34dd74 // fmul v20.4s, v11.4s, v20.4s
+	WORD $0x4e2ad694 // fadd v20.4s, v20.4s, v10.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x4eb4d6b4 // fsub v20.4s, v21.4s, v20.4s
+	FMOVQ 7808(R4), F21
+	WORD $0x6e34dd94 // fmul v20.4s, v12.4s, v20.4s
+	FMOVQ 8064(R4), F23
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x4e34d6b4 // fadd v20.4s, v21.4s, v20.4s
+	FMOVQ F20, 7808(R4)
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	WORD $0x6e32dcf2 // fmul v18.4s, v7.4s, v18.4s
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	WORD $0x4e28d648 // fadd v8.4s, v18.4s, v8.4s
+	FMOVQ 128(R4), F13
+	WORD $0x4ea2d5b2 // fsub v18.4s, v13.4s, v2.4s
+	WORD $0x6ea0e65d // fcmgt v29.4s, v18.4s, v0.4s
+	WORD $0x6e601e5d // bsl v29.16b, v18.16b, v0.16b
+	VMOV V29.B16, V18.B16
+	FMOVQ 192(R4), F20
+	WORD $0x6e34de55 // fmul v21.4s, v18.4s, v20.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
+	WORD $0x6e32dd72 // fmul v18.4s, v11.4s, v18.4s
+	WORD $0x4e2ad652 // fadd v18.4s, v18.4s, v10.4s
+	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
+	WORD $0x4eb2d692 // fsub v18.4s, v20.4s, v18.4s
+	FMOVQ 64(R4), F20
+	WORD $0x6e32dd92 // fmul v18.4s, v12.4s, v18.4s
+	FMOVQ 320(R4), F22
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x4e32d692 // fadd v18.4s, v20.4s, v18.4s
+	FMOVQ F18, 64(R4)
+	WORD $0x6e35dcb2 // fmul v18.4s, v5.4s, v21.4s
+	WORD $0x6e2edc6e // fmul v14.4s, v3.4s, v14.4s
+	FMOVQ 448(R4), F20
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	WORD $0x4eadd434 // fsub v20.4s, v1.4s, v13.4s
+	WORD $0x6e2ede8e // fmul v14.4s, v20.4s, v14.4s
+	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
+	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
+	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
+	FMOVQ 0(R4), F14
+	WORD $0x6e2ddd8d // fmul v13.4s, v12.4s, v13.4s
+	FMOVQ 256(R4), F20
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	WORD $0x4e2dd5cd // fadd v13.4s, v14.4s, v13.4s
+	FMOVQ F13, 0(R4)
+	FMOVQ 384(R4), F14
+	WORD $0x6eaee5bd // fcmgt v29.4s, v13.4s, v14.4s
+	WORD $0x6e6e1dbd // bsl v29.16b, v13.16b, v14.16b
+	VMOV V29.B16, V13.B16
+	FMOVQ F13, 384(R4)
+	FMOVQ 832(R4), F13
+	WORD $0x4ea2d5ae // fsub v14.4s, v13.4s, v2.4s
+	WORD $0x6ea0e5dd // fcmgt v29.4s, v14.4s, v0.4s
+	WORD $0x6e601ddd // bsl v29.16b, v14.16b, v0.16b
+	VMOV V29.B16, V14.B16
+	FMOVQ 896(R4), F20
+	WORD $0x6e34ddd5 // fmul v21.4s, v14.4s, v20.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
+	WORD $0x6e2edd6e // fmul v14.4s, v11.4s, v14.4s
+	WORD $0x4e2ad5ce // fadd v14.4s, v14.4s, v10.4s
+	WORD $0x6e35ddce // fmul v14.4s, v14.4s, v21.4s
+	WORD $0x4eaed68e // fsub v14.4s, v20.4s, v14.4s
+	FMOVQ 768(R4), F20
+	WORD $0x6e2edd8e // fmul v14.4s, v12.4s, v14.4s
+	FMOVQ 1024(R4), F22
+	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
+	WORD $0x4e2ed68e // fadd v14.4s, v20.4s, v14.4s
+	FMOVQ F14, 768(R4)
+	WORD $0x6e35dcae // fmul v14.4s, v5.4s, v21.4s
+	WORD $0x6e30dc70 // fmul v16.4s, v3.4s, v16.4s
+	FMOVQ 1152(R4), F20
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	WORD $0x4eadd434 // fsub v20.4s, v1.4s, v13.4s
+	WORD $0x6e30de90 // fmul v16.4s, v20.4s, v16.4s
+	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
+	WORD $0x4eadd60d // fsub v13.4s, v16.4s, v13.4s
+	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
+	FMOVQ 704(R4), F16
+	WORD $0x6e2ddd8d // fmul v13.4s, v12.4s, v13.4s
+	FMOVQ 960(R4), F20
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	WORD $0x4e2dd60d // fadd v13.4s, v16.4s, v13.4s
+	FMOVQ F13, 704(R4)
+	FMOVQ 1088(R4), F16
+	WORD $0x6eb0e5bd // fcmgt v29.4s, v13.4s, v16.4s
+	WORD $0x6e701dbd // bsl v29.16b, v13.16b, v16.16b
+	VMOV V29.B16, V13.B16
+	FMOVQ F13, 1088(R4)
+	FMOVQ 1536(R4), F13
+	WORD $0x4ea2d5a2 // fsub v2.4s, v13.4s, v2.4s
+	WORD $0x6ea0e45d // fcmgt v29.4s, v2.4s, v0.4s
+	WORD $0x6e601c5d // bsl v29.16b, v2.16b, v0.16b
+	VMOV V29.B16, V2.B16
+	FMOVQ 1600(R4), F16
+	WORD $0x6e30dc54 // fmul v20.4s, v2.4s, v16.4s
+	WORD $0x6e30dd30 // fmul v16.4s, v9.4s, v16.4s
+	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
+	WORD $0x6e22dd62 // fmul v2.4s, v11.4s, v2.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x6e34dc42 // fmul v2.4s, v2.4s, v20.4s
+	WORD $0x4ea2d522 // fsub v2.4s, v9.4s, v2.4s
+	FMOVQ 1472(R4), F9
+	WORD $0x6e22dd82 // fmul v2.4s, v12.4s, v2.4s
+	FMOVQ 1728(R4), F10
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x4e22d522 // fadd v2.4s, v9.4s, v2.4s
+	FMOVQ F2, 1472(R4)
+	WORD $0x6e34dca2 // fmul v2.4s, v5.4s, v20.4s
+	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
+	FMOVQ 1856(R4), F9
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x4eadd429 // fsub v9.4s, v1.4s, v13.4s
+	WORD $0x6e23dd23 // fmul v3.4s, v9.4s, v3.4s
+	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
+	FMOVQ 1408(R4), F4
+	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
+	FMOVQ 1664(R4), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 1408(R4)
+	FMOVQ 1792(R4), F4
+	WORD $0x6ea4e47d // fcmgt v29.4s, v3.4s, v4.4s
+	WORD $0x6e641c7d // bsl v29.16b, v3.16b, v4.16b
+	VMOV V29.B16, V3.B16
+	FMOVQ F3, 1792(R4)
+	FMOVQ 2240(R4), F3
+	WORD $0x4e2ed644 // fadd v4.4s, v18.4s, v14.4s
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 2560(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb1d463 // fsub v3.4s, v3.4s, v17.4s
+	FMOVQ 2112(R4), F4
+	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
+	FMOVQ 2368(R4), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 2112(R4)
+	FMOVQ 2496(R4), F4
+	WORD $0x6ea4e47d // fcmgt v29.4s, v3.4s, v4.4s
+	WORD $0x6e641c7d // bsl v29.16b, v3.16b, v4.16b
+	VMOV V29.B16, V3.B16
+	FMOVQ F3, 2496(R4)
+	FMOVQ 2944(R4), F3
+	WORD $0x4e2ed644 // fadd v4.4s, v18.4s, v14.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 3264(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb1d463 // fsub v3.4s, v3.4s, v17.4s
+	FMOVQ 2816(R4), F4
+	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
+	FMOVQ 3072(R4), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 2816(R4)
+	FMOVQ 3200(R4), F4
+	WORD $0x6ea4e47d // fcmgt v29.4s, v3.4s, v4.4s
+	WORD $0x6e641c7d // bsl v29.16b, v3.16b, v4.16b
+	VMOV V29.B16, V3.B16
+	FMOVQ F3, 3200(R4)
+	FMOVQ 3648(R4), F3
+	WORD $0x4e22d644 // fadd v4.4s, v18.4s, v2.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 3968(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb1d463 // fsub v3.4s, v3.4s, v17.4s
+	FMOVQ 3520(R4), F4
+	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
+	FMOVQ 3776(R4), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 3520(R4)
+	FMOVQ 3904(R4), F4
+	WORD $0x6ea4e47d // fcmgt v29.4s, v3.4s, v4.4s
+	WORD $0x6e641c7d // bsl v29.16b, v3.16b, v4.16b
+	VMOV V29.B16, V3.B16
+	FMOVQ F3, 3904(R4)
+	FMOVQ 4352(R4), F3
+	WORD $0x4e22d5c4 // fadd v4.4s, v14.4s, v2.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 4672(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb1d463 // fsub v3.4s, v3.4s, v17.4s
+	FMOVQ 4224(R4), F4
+	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
+	FMOVQ 4480(R4), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 4224(R4)
+	FMOVQ 4608(R4), F4
+	WORD $0x6ea4e47d // fcmgt v29.4s, v3.4s, v4.4s
+	WORD $0x6e641c7d // bsl v29.16b, v3.16b, v4.16b
+	VMOV V29.B16, V3.B16
+	FMOVQ F3, 4608(R4)
+	FMOVQ 5056(R4), F3
+	WORD $0x4e2ed644 // fadd v4.4s, v18.4s, v14.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 5376(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb3d463 // fsub v3.4s, v3.4s, v19.4s
+	FMOVQ 4928(R4), F4
+	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
+	FMOVQ 5184(R4), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 4928(R4)
+	FMOVQ 5312(R4), F4
+	WORD $0x6ea4e47d // fcmgt v29.4s, v3.4s, v4.4s
+	WORD $0x6e641c7d // bsl v29.16b, v3.16b, v4.16b
+	VMOV V29.B16, V3.B16
+	FMOVQ F3, 5312(R4)
+	FMOVQ 5760(R4), F3
+	WORD $0x4e22d5c4 // fadd v4.4s, v14.4s, v2.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 6080(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb3d463 // fsub v3.4s, v3.4s, v19.4s
+	FMOVQ 5632(R4), F4
+	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
+	FMOVQ 5888(R4), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 5632(R4)
+	FMOVQ 6016(R4), F4
+	WORD $0x6ea4e47d // fcmgt v29.4s, v3.4s, v4.4s
+	WORD $0x6e641c7d // bsl v29.16b, v3.16b, v4.16b
+	VMOV V29.B16, V3.B16
+	FMOVQ F3, 6016(R4)
+	FMOVQ 6464(R4), F3
+	WORD $0x4ea3d424 // fsub v4.4s, v1.4s, v3.4s
+	FMOVQ 6784(R4), F5
+	WORD $0x6e25de45 // fmul v5.4s, v18.4s, v5.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
+	FMOVQ 6336(R4), F4
+	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
+	FMOVQ 6592(R4), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 6336(R4)
+	FMOVQ 6720(R4), F4
+	WORD $0x6ea4e47d // fcmgt v29.4s, v3.4s, v4.4s
+	WORD $0x6e641c7d // bsl v29.16b, v3.16b, v4.16b
+	VMOV V29.B16, V3.B16
+	FMOVQ F3, 6720(R4)
+	FMOVQ 7168(R4), F3
+	WORD $0x4ea3d424 // fsub v4.4s, v1.4s, v3.4s
+	FMOVQ 7488(R4), F5
+	WORD $0x6e25ddc5 // fmul v5.4s, v14.4s, v5.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
+	FMOVQ 7040(R4), F4
+	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
+	FMOVQ 7296(R4), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 7040(R4)
+	FMOVQ 7424(R4), F4
+	WORD $0x6ea4e47d // fcmgt v29.4s, v3.4s, v4.4s
+	WORD $0x6e641c7d // bsl v29.16b, v3.16b, v4.16b
+	VMOV V29.B16, V3.B16
+	FMOVQ F3, 7424(R4)
+	FMOVQ 7872(R4), F3
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	FMOVQ 8192(R4), F4
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x6ea0e462 // fcmgt v2.4s, v3.4s, v0.4s
+	WORD $0x6e601c62 // bsl v2.16b, v3.16b, v0.16b
+	WORD $0x6e22dce2 // fmul v2.4s, v7.4s, v2.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 0(R4)
-	FMOVQ F1, 128(R4)
-	FMOVQ F0, 256(R4)
-	FMOVQ 384(R4), F2
-	WORD $0x6ea2e43d // fcmgt v29.4s, v1.4s, v2.4s
-	WORD $0x6e621c3d // bsl v29.16b, v1.16b, v2.16b
-	VMOV V29.B16, V1.B16
-	FMOVQ F1, 384(R4)
-	FMOVQ 64(R4), F1
-	FMOVQ 320(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 64(R4)
-	FMOVQ F1, 192(R4)
-	FMOVQ F0, 320(R4)
-	FMOVQ 704(R4), F1
-	FMOVQ 960(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 704(R4)
-	FMOVQ F1, 832(R4)
-	FMOVQ F0, 960(R4)
-	FMOVQ 1088(R4), F2
-	WORD $0x6ea2e43d // fcmgt v29.4s, v1.4s, v2.4s
-	WORD $0x6e621c3d // bsl v29.16b, v1.16b, v2.16b
-	VMOV V29.B16, V1.B16
-	FMOVQ F1, 1088(R4)
-	FMOVQ 768(R4), F1
-	FMOVQ 1024(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 768(R4)
-	FMOVQ F1, 896(R4)
-	FMOVQ F0, 1024(R4)
-	FMOVQ 1408(R4), F1
-	FMOVQ 1664(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 1408(R4)
-	FMOVQ F1, 1536(R4)
-	FMOVQ F0, 1664(R4)
-	FMOVQ 1792(R4), F2
-	WORD $0x6ea2e43d // fcmgt v29.4s, v1.4s, v2.4s
-	WORD $0x6e621c3d // bsl v29.16b, v1.16b, v2.16b
-	VMOV V29.B16, V1.B16
-	FMOVQ F1, 1792(R4)
-	FMOVQ 1472(R4), F1
-	FMOVQ 1728(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 1472(R4)
-	FMOVQ F1, 1600(R4)
-	FMOVQ F0, 1728(R4)
-	FMOVQ 2112(R4), F1
-	FMOVQ 2368(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 2112(R4)
-	FMOVQ F1, 2240(R4)
-	FMOVQ F0, 2368(R4)
-	FMOVQ 2496(R4), F2
-	WORD $0x6ea2e43d // fcmgt v29.4s, v1.4s, v2.4s
-	WORD $0x6e621c3d // bsl v29.16b, v1.16b, v2.16b
-	VMOV V29.B16, V1.B16
-	FMOVQ F1, 2496(R4)
-	FMOVQ 2176(R4), F1
-	FMOVQ 2432(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 2176(R4)
-	FMOVQ F1, 2304(R4)
-	FMOVQ F0, 2432(R4)
-	FMOVQ 2816(R4), F1
-	FMOVQ 3072(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 2816(R4)
-	FMOVQ F1, 2944(R4)
-	FMOVQ F0, 3072(R4)
-	FMOVQ 3200(R4), F2
-	WORD $0x6ea2e43d // fcmgt v29.4s, v1.4s, v2.4s
-	WORD $0x6e621c3d // bsl v29.16b, v1.16b, v2.16b
-	VMOV V29.B16, V1.B16
-	FMOVQ F1, 3200(R4)
-	FMOVQ 2880(R4), F1
-	FMOVQ 3136(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 2880(R4)
-	FMOVQ F1, 3008(R4)
-	FMOVQ F0, 3136(R4)
-	FMOVQ 3520(R4), F1
-	FMOVQ 3776(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 3520(R4)
-	FMOVQ F1, 3648(R4)
-	FMOVQ F0, 3776(R4)
-	FMOVQ 3904(R4), F2
-	WORD $0x6ea2e43d // fcmgt v29.4s, v1.4s, v2.4s
-	WORD $0x6e621c3d // bsl v29.16b, v1.16b, v2.16b
-	VMOV V29.B16, V1.B16
-	FMOVQ F1, 3904(R4)
-	FMOVQ 3584(R4), F1
-	FMOVQ 3840(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 3584(R4)
-	FMOVQ F1, 3712(R4)
-	FMOVQ F0, 3840(R4)
-	FMOVQ 4224(R4), F1
-	FMOVQ 4480(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 4224(R4)
-	FMOVQ F1, 4352(R4)
-	FMOVQ F0, 4480(R4)
-	FMOVQ 4608(R4), F2
-	WORD $0x6ea2e43d // fcmgt v29.4s, v1.4s, v2.4s
-	WORD $0x6e621c3d // bsl v29.16b, v1.16b, v2.16b
-	VMOV V29.B16, V1.B16
-	FMOVQ F1, 4608(R4)
-	FMOVQ 4288(R4), F1
-	FMOVQ 4544(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 4288(R4)
-	FMOVQ F1, 4416(R4)
-	FMOVQ F0, 4544(R4)
-	FMOVQ 4928(R4), F1
-	FMOVQ 5184(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 4928(R4)
-	FMOVQ F1, 5056(R4)
-	FMOVQ F0, 5184(R4)
-	FMOVQ 5312(R4), F2
-	WORD $0x6ea2e43d // fcmgt v29.4s, v1.4s, v2.4s
-	WORD $0x6e621c3d // bsl v29.16b, v1.16b, v2.16b
-	VMOV V29.B16, V1.B16
-	FMOVQ F1, 5312(R4)
-	FMOVQ 4992(R4), F1
-	FMOVQ 5248(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 4992(R4)
-	FMOVQ F1, 5120(R4)
-	FMOVQ F0, 5248(R4)
-	FMOVQ 5632(R4), F1
-	FMOVQ 5888(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 5632(R4)
-	FMOVQ F1, 5760(R4)
-	FMOVQ F0, 5888(R4)
-	FMOVQ 6016(R4), F2
-	WORD $0x6ea2e43d // fcmgt v29.4s, v1.4s, v2.4s
-	WORD $0x6e621c3d // bsl v29.16b, v1.16b, v2.16b
-	VMOV V29.B16, V1.B16
-	FMOVQ F1, 6016(R4)
-	FMOVQ 5696(R4), F1
-	FMOVQ 5952(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 5696(R4)
-	FMOVQ F1, 5824(R4)
-	FMOVQ F0, 5952(R4)
-	FMOVQ 6336(R4), F1
-	FMOVQ 6592(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 6336(R4)
-	FMOVQ F1, 6464(R4)
-	FMOVQ F0, 6592(R4)
-	FMOVQ 6720(R4), F2
-	WORD $0x6ea2e43d // fcmgt v29.4s, v1.4s, v2.4s
-	WORD $0x6e621c3d // bsl v29.16b, v1.16b, v2.16b
-	VMOV V29.B16, V1.B16
-	FMOVQ F1, 6720(R4)
-	FMOVQ 6400(R4), F1
-	FMOVQ 6656(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 6400(R4)
-	FMOVQ F1, 6528(R4)
-	FMOVQ F0, 6656(R4)
-	FMOVQ 7040(R4), F1
-	FMOVQ 7296(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 7040(R4)
-	FMOVQ F1, 7168(R4)
-	FMOVQ F0, 7296(R4)
-	FMOVQ 7424(R4), F2
-	WORD $0x6ea2e43d // fcmgt v29.4s, v1.4s, v2.4s
-	WORD $0x6e621c3d // bsl v29.16b, v1.16b, v2.16b
-	VMOV V29.B16, V1.B16
-	FMOVQ F1, 7424(R4)
-	FMOVQ 7104(R4), F1
-	FMOVQ 7360(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 7104(R4)
-	FMOVQ F1, 7232(R4)
-	FMOVQ F0, 7360(R4)
-	FMOVQ 7744(R4), F1
-	FMOVQ 8000(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4ea8d421 // fsub v1.4s, v1.4s, v8.4s
+	FMOVQ 7744(R4), F2
+	WORD $0x6e21dd81 // fmul v1.4s, v12.4s, v1.4s
+	FMOVQ 8000(R4), F3
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
 	FMOVQ F1, 7744(R4)
-	FMOVQ F1, 7872(R4)
-	FMOVQ F0, 8000(R4)
 	FMOVQ 8128(R4), F2
 	WORD $0x6ea2e43d // fcmgt v29.4s, v1.4s, v2.4s
 	WORD $0x6e621c3d // bsl v29.16b, v1.16b, v2.16b
 	VMOV V29.B16, V1.B16
 	FMOVQ F1, 8128(R4)
-	FMOVQ 7808(R4), F1
-	FMOVQ 8064(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 7808(R4)
-	FMOVQ F1, 7936(R4)
-	FMOVQ F0, 8064(R4)
 	SUB $1, R5
 	CMP $1, R5
 	BGE loop2
@@ -1279,7 +2950,380 @@ loop1:
 loop2:
 	MOVD lowWord_rates(R0), R6
 	ADD R2<<2, R6
-	MOVD $4, R7
+	FMOVQ 0(R6), F1
+	FMOVQ 64(R6), F2
+	FMOVQ 128(R6), F3
+	FMOVQ 192(R6), F4
+	FMOVQ 256(R6), F5
+	FMOVQ 320(R6), F6
+	FMOVQ 384(R6), F7
+	FMOVQ 448(R6), F8
+	FMOVQ 512(R6), F9
+	FMOVQ 576(R6), F10
+	FMOVQ 640(R6), F11
+	FMOVQ 704(R6), F12
+	ADD $768, R6
+	FMOVQ 2112(R4), F13
+	WORD $0x6ea0e5bd // fcmgt v29.4s, v13.4s, v0.4s
+	WORD $0x6e601dbd // bsl v29.16b, v13.16b, v0.16b
+	VMOV V29.B16, V13.B16
+	FMOVQ 2176(R4), F14
+	WORD $0x6e2eddaf // fmul v15.4s, v13.4s, v14.4s
+	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
+	WORD $0x4eaed52e // fsub v14.4s, v9.4s, v14.4s
+	WORD $0x6e2ddd70 // fmul v16.4s, v11.4s, v13.4s
+	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
+	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
+	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
+	FMOVQ 2176(R4), F16
+	WORD $0x6e2edd91 // fmul v17.4s, v12.4s, v14.4s
+	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
+	FMOVQ F14, 2304(R4)
+	FMOVQ F17, 2432(R4)
+	FMOVQ 2816(R4), F14
+	WORD $0x6ea0e5dd // fcmgt v29.4s, v14.4s, v0.4s
+	WORD $0x6e601ddd // bsl v29.16b, v14.16b, v0.16b
+	VMOV V29.B16, V14.B16
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	FMOVQ 2880(R4), F16
+	WORD $0x6e30ddd1 // fmul v17.4s, v14.4s, v16.4s
+	WORD $0x6e30dd30 // fmul v16.4s, v9.4s, v16.4s
+	WORD $0x4eb0d530 // fsub v16.4s, v9.4s, v16.4s
+	WORD $0x6e2edd6e // fmul v14.4s, v11.4s, v14.4s
+	WORD $0x4e2ad5ce // fadd v14.4s, v14.4s, v10.4s
+	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
+	WORD $0x4eaed60e // fsub v14.4s, v16.4s, v14.4s
+	FMOVQ 2880(R4), F16
+	WORD $0x6e2edd92 // fmul v18.4s, v12.4s, v14.4s
+	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
+	FMOVQ F14, 3008(R4)
+	FMOVQ F18, 3136(R4)
+	WORD $0x4e31d5ee // fadd v14.4s, v15.4s, v17.4s
+	WORD $0x4e31d5f0 // fadd v16.4s, v15.4s, v17.4s
+	WORD $0x6e2ddcf1 // fmul v17.4s, v7.4s, v13.4s
+	FMOVQ 3520(R4), F18
+	WORD $0x6ea0e65d // fcmgt v29.4s, v18.4s, v0.4s
+	WORD $0x6e601e5d // bsl v29.16b, v18.16b, v0.16b
+	VMOV V29.B16, V18.B16
+	FMOVQ 3584(R4), F19
+	WORD $0x6e33de54 // fmul v20.4s, v18.4s, v19.4s
+	WORD $0x6e33dd33 // fmul v19.4s, v9.4s, v19.4s
+	WORD $0x4eb3d533 // fsub v19.4s, v9.4s, v19.4s
+	WORD $0x6e32dd75 // fmul v21.4s, v11.4s, v18.4s
+	WORD $0x4e2ad6b5 // fadd v21.4s, v21.4s, v10.4s
+	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	FMOVQ 3584(R4), F21
+	WORD $0x6e33dd96 // fmul v22.4s, v12.4s, v19.4s
+	WORD $0x4e33d6b3 // fadd v19.4s, v21.4s, v19.4s
+	FMOVQ F19, 3712(R4)
+	FMOVQ F22, 3840(R4)
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	FMOVQ 4224(R4), F19
+	WORD $0x6ea0e67d // fcmgt v29.4s, v19.4s, v0.4s
+	WORD $0x6e601e7d // bsl v29.16b, v19.16b, v0.16b
+	VMOV V29.B16, V19.B16
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	FMOVQ 4288(R4), F20
+	WORD $0x6e34de75 // fmul v21.4s, v19.4s, v20.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
+	WORD $0x6e33dd73 // fmul v19.4s, v11.4s, v19.4s
+	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
+	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
+	WORD $0x4eb3d693 // fsub v19.4s, v20.4s, v19.4s
+	FMOVQ 4288(R4), F20
+	WORD $0x6e33dd96 // fmul v22.4s, v12.4s, v19.4s
+	WORD $0x4e33d693 // fadd v19.4s, v20.4s, v19.4s
+	FMOVQ F19, 4416(R4)
+	FMOVQ F22, 4544(R4)
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	WORD $0x6e32dcf3 // fmul v19.4s, v7.4s, v18.4s
+	WORD $0x6e2ddd14 // fmul v20.4s, v8.4s, v13.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	FMOVQ 4928(R4), F18
+	WORD $0x6ea0e65d // fcmgt v29.4s, v18.4s, v0.4s
+	WORD $0x6e601e5d // bsl v29.16b, v18.16b, v0.16b
+	VMOV V29.B16, V18.B16
+	FMOVQ 4992(R4), F20
+	WORD $0x6e34de55 // fmul v21.4s, v18.4s, v20.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
+	WORD $0x6e32dd76 // fmul v22.4s, v11.4s, v18.4s
+	WORD $0x4e2ad6d6 // fadd v22.4s, v22.4s, v10.4s
+	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	FMOVQ 4992(R4), F22
+	WORD $0x6e34dd97 // fmul v23.4s, v12.4s, v20.4s
+	WORD $0x4e34d6d4 // fadd v20.4s, v22.4s, v20.4s
+	FMOVQ F20, 5120(R4)
+	FMOVQ F23, 5248(R4)
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	FMOVQ 5632(R4), F20
+	WORD $0x6ea0e69d // fcmgt v29.4s, v20.4s, v0.4s
+	WORD $0x6e601e9d // bsl v29.16b, v20.16b, v0.16b
+	VMOV V29.B16, V20.B16
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	FMOVQ 5696(R4), F21
+	WORD $0x6e35de96 // fmul v22.4s, v20.4s, v21.4s
+	WORD $0x6e35dd35 // fmul v21.4s, v9.4s, v21.4s
+	WORD $0x4eb5d535 // fsub v21.4s, v9.4s, v21.4s
+	WORD $0x6e34dd74 // fmul v20.4s, v11.4s, v20.4s
+	WORD $0x4e2ad694 // fadd v20.4s, v20.4s, v10.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x4eb4d6b4 // fsub v20.4s, v21.4s, v20.4s
+	FMOVQ 5696(R4), F21
+	WORD $0x6e34dd97 // fmul v23.4s, v12.4s, v20.4s
+	WORD $0x4e34d6b4 // fadd v20.4s, v21.4s, v20.4s
+	FMOVQ F20, 5824(R4)
+	FMOVQ F23, 5952(R4)
+	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
+	FMOVQ 6336(R4), F20
+	WORD $0x6ea0e69d // fcmgt v29.4s, v20.4s, v0.4s
+	WORD $0x6e601e9d // bsl v29.16b, v20.16b, v0.16b
+	VMOV V29.B16, V20.B16
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	FMOVQ 6400(R4), F21
+	WORD $0x6e35de96 // fmul v22.4s, v20.4s, v21.4s
+	WORD $0x6e35dd35 // fmul v21.4s, v9.4s, v21.4s
+	WORD $0x4eb5d535 // fsub v21.4s, v9.4s, v21.4s
+	WORD $0x6e34dd74 // fmul v20.4s, v11.4s, v20.4s
+	WORD $0x4e2ad694 // fadd v20.4s, v20.4s, v10.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x4eb4d6b4 // fsub v20.4s, v21.4s, v20.4s
+	FMOVQ 6400(R4), F21
+	WORD $0x6e34dd97 // fmul v23.4s, v12.4s, v20.4s
+	WORD $0x4e34d6b4 // fadd v20.4s, v21.4s, v20.4s
+	FMOVQ F20, 6528(R4)
+	FMOVQ F23, 6656(R4)
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	WORD $0x6e32dcf2 // fmul v18.4s, v7.4s, v18.4s
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	WORD $0x4e28d648 // fadd v8.4s, v18.4s, v8.4s
+	FMOVQ 0(R4), F13
+	WORD $0x4ea2d5b2 // fsub v18.4s, v13.4s, v2.4s
+	WORD $0x6ea0e65d // fcmgt v29.4s, v18.4s, v0.4s
+	WORD $0x6e601e5d // bsl v29.16b, v18.16b, v0.16b
+	VMOV V29.B16, V18.B16
+	FMOVQ 64(R4), F20
+	WORD $0x6e34de55 // fmul v21.4s, v18.4s, v20.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
+	WORD $0x6e32dd72 // fmul v18.4s, v11.4s, v18.4s
+	WORD $0x4e2ad652 // fadd v18.4s, v18.4s, v10.4s
+	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
+	WORD $0x4eb2d692 // fsub v18.4s, v20.4s, v18.4s
+	FMOVQ 64(R4), F20
+	WORD $0x6e32dd96 // fmul v22.4s, v12.4s, v18.4s
+	WORD $0x4e32d692 // fadd v18.4s, v20.4s, v18.4s
+	FMOVQ F18, 192(R4)
+	FMOVQ F22, 320(R4)
+	WORD $0x6e35dcb2 // fmul v18.4s, v5.4s, v21.4s
+	WORD $0x6e2fdc6f // fmul v15.4s, v3.4s, v15.4s
+	FMOVQ 448(R4), F20
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	WORD $0x4eadd434 // fsub v20.4s, v1.4s, v13.4s
+	WORD $0x6e2fde8f // fmul v15.4s, v20.4s, v15.4s
+	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
+	WORD $0x4eadd5ed // fsub v13.4s, v15.4s, v13.4s
+	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
+	FMOVQ 0(R4), F15
+	WORD $0x6e2ddd94 // fmul v20.4s, v12.4s, v13.4s
+	WORD $0x4e2dd5ed // fadd v13.4s, v15.4s, v13.4s
+	FMOVQ F13, 128(R4)
+	FMOVQ F20, 256(R4)
+	FMOVQ 704(R4), F13
+	WORD $0x4ea2d5af // fsub v15.4s, v13.4s, v2.4s
+	WORD $0x6ea0e5fd // fcmgt v29.4s, v15.4s, v0.4s
+	WORD $0x6e601dfd // bsl v29.16b, v15.16b, v0.16b
+	VMOV V29.B16, V15.B16
+	FMOVQ 768(R4), F20
+	WORD $0x6e34ddf5 // fmul v21.4s, v15.4s, v20.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
+	WORD $0x6e2fdd6f // fmul v15.4s, v11.4s, v15.4s
+	WORD $0x4e2ad5ef // fadd v15.4s, v15.4s, v10.4s
+	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
+	WORD $0x4eafd68f // fsub v15.4s, v20.4s, v15.4s
+	FMOVQ 768(R4), F20
+	WORD $0x6e2fdd96 // fmul v22.4s, v12.4s, v15.4s
+	WORD $0x4e2fd68f // fadd v15.4s, v20.4s, v15.4s
+	FMOVQ F15, 896(R4)
+	FMOVQ F22, 1024(R4)
+	WORD $0x6e35dcaf // fmul v15.4s, v5.4s, v21.4s
+	WORD $0x6e2edc6e // fmul v14.4s, v3.4s, v14.4s
+	FMOVQ 1152(R4), F20
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	WORD $0x4eadd434 // fsub v20.4s, v1.4s, v13.4s
+	WORD $0x6e2ede8e // fmul v14.4s, v20.4s, v14.4s
+	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
+	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
+	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
+	FMOVQ 704(R4), F14
+	WORD $0x6e2ddd94 // fmul v20.4s, v12.4s, v13.4s
+	WORD $0x4e2dd5cd // fadd v13.4s, v14.4s, v13.4s
+	FMOVQ F13, 832(R4)
+	FMOVQ F20, 960(R4)
+	FMOVQ 1408(R4), F13
+	WORD $0x4ea2d5a2 // fsub v2.4s, v13.4s, v2.4s
+	WORD $0x6ea0e45d // fcmgt v29.4s, v2.4s, v0.4s
+	WORD $0x6e601c5d // bsl v29.16b, v2.16b, v0.16b
+	VMOV V29.B16, V2.B16
+	FMOVQ 1472(R4), F14
+	WORD $0x6e2edc54 // fmul v20.4s, v2.4s, v14.4s
+	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
+	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
+	WORD $0x6e22dd62 // fmul v2.4s, v11.4s, v2.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x6e34dc42 // fmul v2.4s, v2.4s, v20.4s
+	WORD $0x4ea2d522 // fsub v2.4s, v9.4s, v2.4s
+	FMOVQ 1472(R4), F9
+	WORD $0x6e22dd8a // fmul v10.4s, v12.4s, v2.4s
+	WORD $0x4e22d522 // fadd v2.4s, v9.4s, v2.4s
+	FMOVQ F2, 1600(R4)
+	FMOVQ F10, 1728(R4)
+	WORD $0x6e34dca2 // fmul v2.4s, v5.4s, v20.4s
+	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
+	FMOVQ 1856(R4), F9
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x4eadd429 // fsub v9.4s, v1.4s, v13.4s
+	WORD $0x6e23dd23 // fmul v3.4s, v9.4s, v3.4s
+	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
+	FMOVQ 1408(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 1536(R4)
+	FMOVQ F5, 1664(R4)
+	FMOVQ 2112(R4), F3
+	WORD $0x4e2fd644 // fadd v4.4s, v18.4s, v15.4s
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 2560(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb1d463 // fsub v3.4s, v3.4s, v17.4s
+	FMOVQ 2112(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 2240(R4)
+	FMOVQ F5, 2368(R4)
+	FMOVQ 2816(R4), F3
+	WORD $0x4e22d5e4 // fadd v4.4s, v15.4s, v2.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 3264(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb1d463 // fsub v3.4s, v3.4s, v17.4s
+	FMOVQ 2816(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 2944(R4)
+	FMOVQ F5, 3072(R4)
+	FMOVQ 3520(R4), F3
+	WORD $0x4e2fd644 // fadd v4.4s, v18.4s, v15.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 3968(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb3d463 // fsub v3.4s, v3.4s, v19.4s
+	FMOVQ 3520(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 3648(R4)
+	FMOVQ F5, 3776(R4)
+	FMOVQ 4224(R4), F3
+	WORD $0x4e22d5e4 // fadd v4.4s, v15.4s, v2.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 4672(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb3d463 // fsub v3.4s, v3.4s, v19.4s
+	FMOVQ 4224(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 4352(R4)
+	FMOVQ F5, 4480(R4)
+	FMOVQ 4928(R4), F3
+	WORD $0x4ea3d424 // fsub v4.4s, v1.4s, v3.4s
+	FMOVQ 5376(R4), F5
+	WORD $0x6e25de45 // fmul v5.4s, v18.4s, v5.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
+	FMOVQ 4928(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 5056(R4)
+	FMOVQ F5, 5184(R4)
+	FMOVQ 5632(R4), F3
+	WORD $0x4ea3d424 // fsub v4.4s, v1.4s, v3.4s
+	FMOVQ 6080(R4), F5
+	WORD $0x6e25dde5 // fmul v5.4s, v15.4s, v5.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
+	FMOVQ 5632(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 5760(R4)
+	FMOVQ F5, 5888(R4)
+	FMOVQ 6336(R4), F3
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	FMOVQ 6784(R4), F4
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x6ea0e462 // fcmgt v2.4s, v3.4s, v0.4s
+	WORD $0x6e601c62 // bsl v2.16b, v3.16b, v0.16b
+	WORD $0x6e22dce2 // fmul v2.4s, v7.4s, v2.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4ea8d421 // fsub v1.4s, v1.4s, v8.4s
+	FMOVQ 6336(R4), F2
+	WORD $0x6e21dd83 // fmul v3.4s, v12.4s, v1.4s
+	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
+	FMOVQ F1, 6464(R4)
+	FMOVQ F3, 6592(R4)
+	MOVD $2, R7
 	CMP $1, R7
 	BLT done3
 loop3:
@@ -1296,555 +3340,853 @@ loop3:
 	FMOVQ 640(R6), F11
 	FMOVQ 704(R6), F12
 	ADD $768, R6
-	FMOVQ 128(R4), F13
-	WORD $0x4ea2d5ad // fsub v13.4s, v13.4s, v2.4s
+	FMOVQ 2240(R4), F13
 	WORD $0x6ea0e5bd // fcmgt v29.4s, v13.4s, v0.4s
 	WORD $0x6e601dbd // bsl v29.16b, v13.16b, v0.16b
 	VMOV V29.B16, V13.B16
-	FMOVQ 192(R4), F14
+	FMOVQ 2304(R4), F14
 	WORD $0x6e2eddaf // fmul v15.4s, v13.4s, v14.4s
 	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
 	WORD $0x4eaed52e // fsub v14.4s, v9.4s, v14.4s
-	WORD $0x6e2ddd6d // fmul v13.4s, v11.4s, v13.4s
-	WORD $0x4e2ad5ad // fadd v13.4s, v13.4s, v10.4s
-	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
-	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
-	FMOVQ 64(R4), F14
-	WORD $0x4e2ed5ae // fadd v14.4s, v13.4s, v14.4s
-	FMOVQ F14, 192(R4)
-	WORD $0x6e2ddd8d // fmul v13.4s, v12.4s, v13.4s
-	FMOVQ 320(R4), F14
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	FMOVQ F13, 320(R4)
-	WORD $0x6e2fdcad // fmul v13.4s, v5.4s, v15.4s
-	FMOVQ 832(R4), F14
-	WORD $0x4ea2d5ce // fsub v14.4s, v14.4s, v2.4s
+	WORD $0x6e2ddd70 // fmul v16.4s, v11.4s, v13.4s
+	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
+	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
+	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
+	FMOVQ 2176(R4), F16
+	WORD $0x6e2edd91 // fmul v17.4s, v12.4s, v14.4s
+	FMOVQ 2432(R4), F18
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
+	FMOVQ F14, 2304(R4)
+	FMOVQ F17, 2432(R4)
+	FMOVQ 2944(R4), F14
 	WORD $0x6ea0e5dd // fcmgt v29.4s, v14.4s, v0.4s
 	WORD $0x6e601ddd // bsl v29.16b, v14.16b, v0.16b
 	VMOV V29.B16, V14.B16
-	FMOVQ 896(R4), F15
-	WORD $0x6e2fddd0 // fmul v16.4s, v14.4s, v15.4s
-	WORD $0x6e2fdd2f // fmul v15.4s, v9.4s, v15.4s
-	WORD $0x4eafd52f // fsub v15.4s, v9.4s, v15.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	FMOVQ 3008(R4), F16
+	WORD $0x6e30ddd1 // fmul v17.4s, v14.4s, v16.4s
+	WORD $0x6e30dd30 // fmul v16.4s, v9.4s, v16.4s
+	WORD $0x4eb0d530 // fsub v16.4s, v9.4s, v16.4s
 	WORD $0x6e2edd6e // fmul v14.4s, v11.4s, v14.4s
 	WORD $0x4e2ad5ce // fadd v14.4s, v14.4s, v10.4s
-	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
-	WORD $0x4eaed5ee // fsub v14.4s, v15.4s, v14.4s
-	FMOVQ 768(R4), F15
-	WORD $0x4e2fd5cf // fadd v15.4s, v14.4s, v15.4s
-	FMOVQ F15, 896(R4)
-	WORD $0x6e2edd8e // fmul v14.4s, v12.4s, v14.4s
-	FMOVQ 1024(R4), F15
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	FMOVQ F14, 1024(R4)
-	WORD $0x6e30dcae // fmul v14.4s, v5.4s, v16.4s
-	FMOVQ 1536(R4), F15
-	WORD $0x4ea2d5e2 // fsub v2.4s, v15.4s, v2.4s
-	WORD $0x6ea0e45d // fcmgt v29.4s, v2.4s, v0.4s
-	WORD $0x6e601c5d // bsl v29.16b, v2.16b, v0.16b
-	VMOV V29.B16, V2.B16
-	FMOVQ 1600(R4), F15
-	WORD $0x6e2fdc50 // fmul v16.4s, v2.4s, v15.4s
-	WORD $0x6e2fdd2f // fmul v15.4s, v9.4s, v15.4s
-	WORD $0x4eafd52f // fsub v15.4s, v9.4s, v15.4s
-	WORD $0x6e22dd62 // fmul v2.4s, v11.4s, v2.4s
-	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
-	WORD $0x4ea2d5e2 // fsub v2.4s, v15.4s, v2.4s
-	FMOVQ 1472(R4), F15
-	WORD $0x4e2fd44f // fadd v15.4s, v2.4s, v15.4s
-	FMOVQ F15, 1600(R4)
-	WORD $0x6e22dd82 // fmul v2.4s, v12.4s, v2.4s
-	FMOVQ 1728(R4), F15
-	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
-	FMOVQ F2, 1728(R4)
-	WORD $0x6e30dca2 // fmul v2.4s, v5.4s, v16.4s
-	FMOVQ 2240(R4), F15
-	WORD $0x6ea0e5f0 // fcmgt v16.4s, v15.4s, v0.4s
-	WORD $0x6e601df0 // bsl v16.16b, v15.16b, v0.16b
-	FMOVQ 2304(R4), F17
-	WORD $0x6e31de12 // fmul v18.4s, v16.4s, v17.4s
-	WORD $0x6e31dd31 // fmul v17.4s, v9.4s, v17.4s
-	WORD $0x4eb1d531 // fsub v17.4s, v9.4s, v17.4s
-	WORD $0x6e30dd73 // fmul v19.4s, v11.4s, v16.4s
-	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
-	WORD $0x6e32de73 // fmul v19.4s, v19.4s, v18.4s
-	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
-	FMOVQ 2176(R4), F19
-	WORD $0x4e33d633 // fadd v19.4s, v17.4s, v19.4s
-	FMOVQ F19, 2304(R4)
-	WORD $0x6e31dd91 // fmul v17.4s, v12.4s, v17.4s
-	FMOVQ 2432(R4), F19
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	FMOVQ F17, 2432(R4)
-	WORD $0x4e2ed5b1 // fadd v17.4s, v13.4s, v14.4s
-	WORD $0x4e22d631 // fadd v17.4s, v17.4s, v2.4s
-	WORD $0x4eafd433 // fsub v19.4s, v1.4s, v15.4s
-	FMOVQ 2560(R4), F20
-	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
-	WORD $0x6e31de71 // fmul v17.4s, v19.4s, v17.4s
-	WORD $0x6e2fdccf // fmul v15.4s, v6.4s, v15.4s
-	WORD $0x4eafd62f // fsub v15.4s, v17.4s, v15.4s
-	WORD $0x6e30dcf1 // fmul v17.4s, v7.4s, v16.4s
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	FMOVQ 2944(R4), F17
-	WORD $0x6ea0e633 // fcmgt v19.4s, v17.4s, v0.4s
-	WORD $0x6e601e33 // bsl v19.16b, v17.16b, v0.16b
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	FMOVQ 3008(R4), F20
+	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
+	WORD $0x4eaed60e // fsub v14.4s, v16.4s, v14.4s
+	FMOVQ 2880(R4), F16
+	WORD $0x6e2edd92 // fmul v18.4s, v12.4s, v14.4s
+	FMOVQ 3136(R4), F19
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
+	FMOVQ F14, 3008(R4)
+	FMOVQ F18, 3136(R4)
+	WORD $0x4e31d5ee // fadd v14.4s, v15.4s, v17.4s
+	WORD $0x4e31d5f0 // fadd v16.4s, v15.4s, v17.4s
+	WORD $0x6e2ddcf1 // fmul v17.4s, v7.4s, v13.4s
+	FMOVQ 3648(R4), F18
+	WORD $0x6ea0e65d // fcmgt v29.4s, v18.4s, v0.4s
+	WORD $0x6e601e5d // bsl v29.16b, v18.16b, v0.16b
+	VMOV V29.B16, V18.B16
+	FMOVQ 3712(R4), F19
+	WORD $0x6e33de54 // fmul v20.4s, v18.4s, v19.4s
+	WORD $0x6e33dd33 // fmul v19.4s, v9.4s, v19.4s
+	WORD $0x4eb3d533 // fsub v19.4s, v9.4s, v19.4s
+	WORD $0x6e32dd75 // fmul v21.4s, v11.4s, v18.4s
+	WORD $0x4e2ad6b5 // fadd v21.4s, v21.4s, v10.4s
+	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	FMOVQ 3584(R4), F21
+	WORD $0x6e33dd96 // fmul v22.4s, v12.4s, v19.4s
+	FMOVQ 3840(R4), F23
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4e33d6b3 // fadd v19.4s, v21.4s, v19.4s
+	FMOVQ F19, 3712(R4)
+	FMOVQ F22, 3840(R4)
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	FMOVQ 4352(R4), F19
+	WORD $0x6ea0e67d // fcmgt v29.4s, v19.4s, v0.4s
+	WORD $0x6e601e7d // bsl v29.16b, v19.16b, v0.16b
+	VMOV V29.B16, V19.B16
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	FMOVQ 4416(R4), F20
 	WORD $0x6e34de75 // fmul v21.4s, v19.4s, v20.4s
 	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
 	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
-	WORD $0x6e33dd76 // fmul v22.4s, v11.4s, v19.4s
+	WORD $0x6e33dd73 // fmul v19.4s, v11.4s, v19.4s
+	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
+	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
+	WORD $0x4eb3d693 // fsub v19.4s, v20.4s, v19.4s
+	FMOVQ 4288(R4), F20
+	WORD $0x6e33dd96 // fmul v22.4s, v12.4s, v19.4s
+	FMOVQ 4544(R4), F23
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4e33d693 // fadd v19.4s, v20.4s, v19.4s
+	FMOVQ F19, 4416(R4)
+	FMOVQ F22, 4544(R4)
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	WORD $0x6e32dcf3 // fmul v19.4s, v7.4s, v18.4s
+	WORD $0x6e2ddd14 // fmul v20.4s, v8.4s, v13.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	FMOVQ 5056(R4), F18
+	WORD $0x6ea0e65d // fcmgt v29.4s, v18.4s, v0.4s
+	WORD $0x6e601e5d // bsl v29.16b, v18.16b, v0.16b
+	VMOV V29.B16, V18.B16
+	FMOVQ 5120(R4), F20
+	WORD $0x6e34de55 // fmul v21.4s, v18.4s, v20.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
+	WORD $0x6e32dd76 // fmul v22.4s, v11.4s, v18.4s
 	WORD $0x4e2ad6d6 // fadd v22.4s, v22.4s, v10.4s
 	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
 	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	FMOVQ 2880(R4), F22
-	WORD $0x4e36d696 // fadd v22.4s, v20.4s, v22.4s
-	FMOVQ F22, 3008(R4)
-	WORD $0x6e34dd94 // fmul v20.4s, v12.4s, v20.4s
-	FMOVQ 3136(R4), F22
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	FMOVQ F20, 3136(R4)
-	WORD $0x4e35d654 // fadd v20.4s, v18.4s, v21.4s
-	WORD $0x4e22d5d6 // fadd v22.4s, v14.4s, v2.4s
-	WORD $0x4e35d655 // fadd v21.4s, v18.4s, v21.4s
-	WORD $0x4eb1d437 // fsub v23.4s, v1.4s, v17.4s
-	FMOVQ 3264(R4), F24
-	WORD $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
-	WORD $0x6e36def6 // fmul v22.4s, v23.4s, v22.4s
-	WORD $0x6e31dcd1 // fmul v17.4s, v6.4s, v17.4s
-	WORD $0x4eb1d6d1 // fsub v17.4s, v22.4s, v17.4s
-	WORD $0x6e33dcf3 // fmul v19.4s, v7.4s, v19.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	WORD $0x6e30dcf3 // fmul v19.4s, v7.4s, v16.4s
-	WORD $0x4eb3d5ef // fsub v15.4s, v15.4s, v19.4s
-	FMOVQ 2112(R4), F22
-	WORD $0x4e36d5f6 // fadd v22.4s, v15.4s, v22.4s
-	FMOVQ F22, 2240(R4)
-	WORD $0x6e2fdd8f // fmul v15.4s, v12.4s, v15.4s
-	FMOVQ 2368(R4), F22
-	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
-	FMOVQ F15, 2368(R4)
-	WORD $0x4eb3d62f // fsub v15.4s, v17.4s, v19.4s
-	FMOVQ 2816(R4), F17
-	WORD $0x4e31d5f1 // fadd v17.4s, v15.4s, v17.4s
-	FMOVQ F17, 2944(R4)
-	WORD $0x6e2fdd8f // fmul v15.4s, v12.4s, v15.4s
-	FMOVQ 3072(R4), F17
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	FMOVQ F15, 3072(R4)
-	FMOVQ 3648(R4), F15
-	WORD $0x6ea0e5f1 // fcmgt v17.4s, v15.4s, v0.4s
-	WORD $0x6e601df1 // bsl v17.16b, v15.16b, v0.16b
-	FMOVQ 3712(R4), F19
-	WORD $0x6e33de36 // fmul v22.4s, v17.4s, v19.4s
-	WORD $0x6e33dd33 // fmul v19.4s, v9.4s, v19.4s
-	WORD $0x4eb3d533 // fsub v19.4s, v9.4s, v19.4s
-	WORD $0x6e31dd77 // fmul v23.4s, v11.4s, v17.4s
-	WORD $0x4e2ad6f7 // fadd v23.4s, v23.4s, v10.4s
-	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
-	WORD $0x4eb7d673 // fsub v19.4s, v19.4s, v23.4s
-	FMOVQ 3584(R4), F23
-	WORD $0x4e37d677 // fadd v23.4s, v19.4s, v23.4s
-	FMOVQ F23, 3712(R4)
-	WORD $0x6e33dd93 // fmul v19.4s, v12.4s, v19.4s
-	FMOVQ 3840(R4), F23
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	FMOVQ F19, 3840(R4)
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x4e2ed5b3 // fadd v19.4s, v13.4s, v14.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x4eafd436 // fsub v22.4s, v1.4s, v15.4s
-	FMOVQ 3968(R4), F23
-	WORD $0x6e37de73 // fmul v19.4s, v19.4s, v23.4s
-	WORD $0x6e33ded3 // fmul v19.4s, v22.4s, v19.4s
-	WORD $0x6e2fdccf // fmul v15.4s, v6.4s, v15.4s
-	WORD $0x4eafd66f // fsub v15.4s, v19.4s, v15.4s
-	WORD $0x6e31dcf3 // fmul v19.4s, v7.4s, v17.4s
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	FMOVQ 4352(R4), F19
-	WORD $0x6ea0e676 // fcmgt v22.4s, v19.4s, v0.4s
-	WORD $0x6e601e76 // bsl v22.16b, v19.16b, v0.16b
-	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
-	FMOVQ 4416(R4), F23
-	WORD $0x6e37ded8 // fmul v24.4s, v22.4s, v23.4s
-	WORD $0x6e37dd37 // fmul v23.4s, v9.4s, v23.4s
-	WORD $0x4eb7d537 // fsub v23.4s, v9.4s, v23.4s
-	WORD $0x6e36dd79 // fmul v25.4s, v11.4s, v22.4s
-	WORD $0x4e2ad739 // fadd v25.4s, v25.4s, v10.4s
-	WORD $0x6e38df39 // fmul v25.4s, v25.4s, v24.4s
-	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
-	FMOVQ 4288(R4), F25
-	WORD $0x4e39d6f9 // fadd v25.4s, v23.4s, v25.4s
-	FMOVQ F25, 4416(R4)
-	WORD $0x6e37dd97 // fmul v23.4s, v12.4s, v23.4s
-	FMOVQ 4544(R4), F25
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	FMOVQ F23, 4544(R4)
-	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
-	WORD $0x4e22d5d7 // fadd v23.4s, v14.4s, v2.4s
-	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	WORD $0x4eb3d438 // fsub v24.4s, v1.4s, v19.4s
-	FMOVQ 4672(R4), F25
-	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
-	WORD $0x6e37df17 // fmul v23.4s, v24.4s, v23.4s
-	WORD $0x6e33dcd3 // fmul v19.4s, v6.4s, v19.4s
-	WORD $0x4eb3d6f3 // fsub v19.4s, v23.4s, v19.4s
-	WORD $0x6e36dcf6 // fmul v22.4s, v7.4s, v22.4s
-	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
-	WORD $0x6e31dcf6 // fmul v22.4s, v7.4s, v17.4s
-	WORD $0x6e30dd17 // fmul v23.4s, v8.4s, v16.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
-	FMOVQ 3520(R4), F23
-	WORD $0x4e37d5f7 // fadd v23.4s, v15.4s, v23.4s
-	FMOVQ F23, 3648(R4)
-	WORD $0x6e2fdd8f // fmul v15.4s, v12.4s, v15.4s
-	FMOVQ 3776(R4), F23
-	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
-	FMOVQ F15, 3776(R4)
-	WORD $0x4eb6d66f // fsub v15.4s, v19.4s, v22.4s
-	FMOVQ 4224(R4), F19
-	WORD $0x4e33d5f3 // fadd v19.4s, v15.4s, v19.4s
-	FMOVQ F19, 4352(R4)
-	WORD $0x6e2fdd8f // fmul v15.4s, v12.4s, v15.4s
-	FMOVQ 4480(R4), F19
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	FMOVQ F15, 4480(R4)
-	WORD $0x4e31d60f // fadd v15.4s, v16.4s, v17.4s
-	FMOVQ 5056(R4), F16
-	WORD $0x6ea0e611 // fcmgt v17.4s, v16.4s, v0.4s
-	WORD $0x6e601e11 // bsl v17.16b, v16.16b, v0.16b
-	FMOVQ 5120(R4), F19
-	WORD $0x6e33de36 // fmul v22.4s, v17.4s, v19.4s
-	WORD $0x6e33dd33 // fmul v19.4s, v9.4s, v19.4s
-	WORD $0x4eb3d533 // fsub v19.4s, v9.4s, v19.4s
-	WORD $0x6e31dd77 // fmul v23.4s, v11.4s, v17.4s
-	WORD $0x4e2ad6f7 // fadd v23.4s, v23.4s, v10.4s
-	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
-	WORD $0x4eb7d673 // fsub v19.4s, v19.4s, v23.4s
-	FMOVQ 4992(R4), F23
-	WORD $0x4e37d677 // fadd v23.4s, v19.4s, v23.4s
-	FMOVQ F23, 5120(R4)
-	WORD $0x6e33dd93 // fmul v19.4s, v12.4s, v19.4s
-	FMOVQ 5248(R4), F23
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	FMOVQ F19, 5248(R4)
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x4eb0d433 // fsub v19.4s, v1.4s, v16.4s
-	FMOVQ 5376(R4), F22
-	WORD $0x6e36ddad // fmul v13.4s, v13.4s, v22.4s
-	WORD $0x6e2dde6d // fmul v13.4s, v19.4s, v13.4s
-	WORD $0x6e30dcd0 // fmul v16.4s, v6.4s, v16.4s
-	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
-	WORD $0x6e31dcf0 // fmul v16.4s, v7.4s, v17.4s
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	FMOVQ 5760(R4), F16
-	WORD $0x6ea0e613 // fcmgt v19.4s, v16.4s, v0.4s
-	WORD $0x6e601e13 // bsl v19.16b, v16.16b, v0.16b
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	FMOVQ 5824(R4), F22
-	WORD $0x6e36de77 // fmul v23.4s, v19.4s, v22.4s
-	WORD $0x6e36dd36 // fmul v22.4s, v9.4s, v22.4s
-	WORD $0x4eb6d536 // fsub v22.4s, v9.4s, v22.4s
-	WORD $0x6e33dd78 // fmul v24.4s, v11.4s, v19.4s
-	WORD $0x4e2ad718 // fadd v24.4s, v24.4s, v10.4s
-	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
-	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	FMOVQ 5696(R4), F24
-	WORD $0x4e38d6d8 // fadd v24.4s, v22.4s, v24.4s
-	FMOVQ F24, 5824(R4)
-	WORD $0x6e36dd96 // fmul v22.4s, v12.4s, v22.4s
+	FMOVQ 4992(R4), F22
+	WORD $0x6e34dd97 // fmul v23.4s, v12.4s, v20.4s
+	FMOVQ 5248(R4), F24
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x4e34d6d4 // fadd v20.4s, v22.4s, v20.4s
+	FMOVQ F20, 5120(R4)
+	FMOVQ F23, 5248(R4)
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	FMOVQ 5760(R4), F20
+	WORD $0x6ea0e69d // fcmgt v29.4s, v20.4s, v0.4s
+	WORD $0x6e601e9d // bsl v29.16b, v20.16b, v0.16b
+	VMOV V29.B16, V20.B16
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	FMOVQ 5824(R4), F21
+	WORD $0x6e35de96 // fmul v22.4s, v20.4s, v21.4s
+	WORD $0x6e35dd35 // fmul v21.4s, v9.4s, v21.4s
+	WORD $0x4eb5d535 // fsub v21.4s, v9.4s, v21.4s
+	WORD $0x6e34dd74 // fmul v20.4s, v11.4s, v20.4s
+	WORD $0x4e2ad694 // fadd v20.4s, v20.4s, v10.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x4eb4d6b4 // fsub v20.4s, v21.4s, v20.4s
+	FMOVQ 5696(R4), F21
+	WORD $0x6e34dd97 // fmul v23.4s, v12.4s, v20.4s
 	FMOVQ 5952(R4), F24
-	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	FMOVQ F22, 5952(R4)
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	WORD $0x4eb0d436 // fsub v22.4s, v1.4s, v16.4s
-	FMOVQ 6080(R4), F23
-	WORD $0x6e37ddce // fmul v14.4s, v14.4s, v23.4s
-	WORD $0x6e2edece // fmul v14.4s, v22.4s, v14.4s
-	WORD $0x6e30dcd0 // fmul v16.4s, v6.4s, v16.4s
-	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
-	WORD $0x6e33dcf0 // fmul v16.4s, v7.4s, v19.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	FMOVQ 6464(R4), F16
-	WORD $0x6ea0e613 // fcmgt v19.4s, v16.4s, v0.4s
-	WORD $0x6e601e13 // bsl v19.16b, v16.16b, v0.16b
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	FMOVQ 6528(R4), F22
-	WORD $0x6e36de77 // fmul v23.4s, v19.4s, v22.4s
-	WORD $0x6e36dd36 // fmul v22.4s, v9.4s, v22.4s
-	WORD $0x4eb6d529 // fsub v9.4s, v9.4s, v22.4s
-	WORD $0x6e33dd6b // fmul v11.4s, v11.4s, v19.4s
-	WORD $0x4e2ad56a // fadd v10.4s, v11.4s, v10.4s
-	WORD $0x6e37dd4a // fmul v10.4s, v10.4s, v23.4s
-	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
-	FMOVQ 6400(R4), F10
-	WORD $0x4e2ad52a // fadd v10.4s, v9.4s, v10.4s
-	FMOVQ F10, 6528(R4)
-	WORD $0x6e29dd89 // fmul v9.4s, v12.4s, v9.4s
-	FMOVQ 6656(R4), F10
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	FMOVQ F9, 6656(R4)
-	WORD $0x4e37d6a9 // fadd v9.4s, v21.4s, v23.4s
-	WORD $0x4eb0d42a // fsub v10.4s, v1.4s, v16.4s
-	FMOVQ 6784(R4), F11
-	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
-	WORD $0x6e22dd42 // fmul v2.4s, v10.4s, v2.4s
-	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
-	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	WORD $0x6e33dce6 // fmul v6.4s, v7.4s, v19.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x6e31dce6 // fmul v6.4s, v7.4s, v17.4s
-	WORD $0x6e2fdd07 // fmul v7.4s, v8.4s, v15.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4ea6d5a7 // fsub v7.4s, v13.4s, v6.4s
-	FMOVQ 4928(R4), F8
-	WORD $0x4e28d4e8 // fadd v8.4s, v7.4s, v8.4s
-	FMOVQ F8, 5056(R4)
-	WORD $0x6e27dd87 // fmul v7.4s, v12.4s, v7.4s
-	FMOVQ 5184(R4), F8
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	FMOVQ F7, 5184(R4)
-	WORD $0x4ea6d5c7 // fsub v7.4s, v14.4s, v6.4s
-	FMOVQ 5632(R4), F8
-	WORD $0x4e28d4e8 // fadd v8.4s, v7.4s, v8.4s
-	FMOVQ F8, 5760(R4)
-	WORD $0x6e27dd87 // fmul v7.4s, v12.4s, v7.4s
-	FMOVQ 5888(R4), F8
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	FMOVQ F7, 5888(R4)
-	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	FMOVQ 6336(R4), F6
-	WORD $0x4e26d446 // fadd v6.4s, v2.4s, v6.4s
-	FMOVQ F6, 6464(R4)
-	WORD $0x6e22dd82 // fmul v2.4s, v12.4s, v2.4s
-	FMOVQ 6592(R4), F6
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	FMOVQ F2, 6592(R4)
-	FMOVQ 128(R4), F2
-	WORD $0x6e32dc66 // fmul v6.4s, v3.4s, v18.4s
-	FMOVQ 448(R4), F7
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4ea2d427 // fsub v7.4s, v1.4s, v2.4s
-	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
-	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
-	WORD $0x4ea2d4c2 // fsub v2.4s, v6.4s, v2.4s
-	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
-	FMOVQ 0(R4), F6
-	WORD $0x4e26d446 // fadd v6.4s, v2.4s, v6.4s
-	FMOVQ F6, 128(R4)
-	WORD $0x6e22dd82 // fmul v2.4s, v12.4s, v2.4s
-	FMOVQ 256(R4), F6
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	FMOVQ F2, 256(R4)
-	FMOVQ 832(R4), F2
-	WORD $0x6e34dc66 // fmul v6.4s, v3.4s, v20.4s
-	FMOVQ 1152(R4), F7
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4ea2d427 // fsub v7.4s, v1.4s, v2.4s
-	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
-	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
-	WORD $0x4ea2d4c2 // fsub v2.4s, v6.4s, v2.4s
-	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
-	FMOVQ 704(R4), F6
-	WORD $0x4e26d446 // fadd v6.4s, v2.4s, v6.4s
-	FMOVQ F6, 832(R4)
-	WORD $0x6e22dd82 // fmul v2.4s, v12.4s, v2.4s
-	FMOVQ 960(R4), F6
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	FMOVQ F2, 960(R4)
-	FMOVQ 1536(R4), F2
-	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
-	FMOVQ 1856(R4), F6
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
-	FMOVQ 1408(R4), F2
-	WORD $0x4e22d422 // fadd v2.4s, v1.4s, v2.4s
-	FMOVQ F2, 1536(R4)
-	WORD $0x6e21dd81 // fmul v1.4s, v12.4s, v1.4s
-	FMOVQ 1664(R4), F2
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x4e34d6b4 // fadd v20.4s, v21.4s, v20.4s
+	FMOVQ F20, 5824(R4)
+	FMOVQ F23, 5952(R4)
+	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
+	FMOVQ 6464(R4), F20
+	WORD $0x6ea0e69d // fcmgt v29.4s, v20.4s, v0.4s
+	WORD $0x6e601e9d // bsl v29.16b, v20.16b, v0.16b
+	VMOV V29.B16, V20.B16
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	FMOVQ 6528(R4), F21
+	WORD $0x6e35de96 // fmul v22.4s, v20.4s, v21.4s
+	WORD $0x6e35dd35 // fmul v21.4s, v9.4s, v21.4s
+	WORD $0x4eb5d535 // fsub v21.4s, v9.4s, v21.4s
+	WORD $0x6e34dd74 // fmul v20.4s, v11.4s, v20.4s
+	WORD $0x4e2ad694 // fadd v20.4s, v20.4s, v10.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x4eb4d6b4 // fsub v20.4s, v21.4s, v20.4s
+	FMOVQ 6400(R4), F21
+	WORD $0x6e34dd97 // fmul v23.4s, v12.4s, v20.4s
+	FMOVQ 6656(R4), F24
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x4e34d6b4 // fadd v20.4s, v21.4s, v20.4s
+	FMOVQ F20, 6528(R4)
+	FMOVQ F23, 6656(R4)
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	WORD $0x6e32dcf2 // fmul v18.4s, v7.4s, v18.4s
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	WORD $0x4e28d648 // fadd v8.4s, v18.4s, v8.4s
+	FMOVQ 128(R4), F13
+	WORD $0x4ea2d5b2 // fsub v18.4s, v13.4s, v2.4s
+	WORD $0x6ea0e65d // fcmgt v29.4s, v18.4s, v0.4s
+	WORD $0x6e601e5d // bsl v29.16b, v18.16b, v0.16b
+	VMOV V29.B16, V18.B16
+	FMOVQ 192(R4), F20
+	WORD $0x6e34de55 // fmul v21.4s, v18.4s, v20.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
+	WORD $0x6e32dd72 // fmul v18.4s, v11.4s, v18.4s
+	WORD $0x4e2ad652 // fadd v18.4s, v18.4s, v10.4s
+	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
+	WORD $0x4eb2d692 // fsub v18.4s, v20.4s, v18.4s
+	FMOVQ 64(R4), F20
+	WORD $0x6e32dd96 // fmul v22.4s, v12.4s, v18.4s
+	FMOVQ 320(R4), F23
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4e32d692 // fadd v18.4s, v20.4s, v18.4s
+	FMOVQ F18, 192(R4)
+	FMOVQ F22, 320(R4)
+	WORD $0x6e35dcb2 // fmul v18.4s, v5.4s, v21.4s
+	WORD $0x6e2fdc6f // fmul v15.4s, v3.4s, v15.4s
+	FMOVQ 448(R4), F20
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	WORD $0x4eadd434 // fsub v20.4s, v1.4s, v13.4s
+	WORD $0x6e2fde8f // fmul v15.4s, v20.4s, v15.4s
+	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
+	WORD $0x4eadd5ed // fsub v13.4s, v15.4s, v13.4s
+	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
+	FMOVQ 0(R4), F15
+	WORD $0x6e2ddd94 // fmul v20.4s, v12.4s, v13.4s
+	FMOVQ 256(R4), F21
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x4e2dd5ed // fadd v13.4s, v15.4s, v13.4s
+	FMOVQ F13, 128(R4)
+	FMOVQ F20, 256(R4)
+	FMOVQ 832(R4), F13
+	WORD $0x4ea2d5af // fsub v15.4s, v13.4s, v2.4s
+	WORD $0x6ea0e5fd // fcmgt v29.4s, v15.4s, v0.4s
+	WORD $0x6e601dfd // bsl v29.16b, v15.16b, v0.16b
+	VMOV V29.B16, V15.B16
+	FMOVQ 896(R4), F20
+	WORD $0x6e34ddf5 // fmul v21.4s, v15.4s, v20.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
+	WORD $0x6e2fdd6f // fmul v15.4s, v11.4s, v15.4s
+	WORD $0x4e2ad5ef // fadd v15.4s, v15.4s, v10.4s
+	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
+	WORD $0x4eafd68f // fsub v15.4s, v20.4s, v15.4s
+	FMOVQ 768(R4), F20
+	WORD $0x6e2fdd96 // fmul v22.4s, v12.4s, v15.4s
+	FMOVQ 1024(R4), F23
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4e2fd68f // fadd v15.4s, v20.4s, v15.4s
+	FMOVQ F15, 896(R4)
+	FMOVQ F22, 1024(R4)
+	WORD $0x6e35dcaf // fmul v15.4s, v5.4s, v21.4s
+	WORD $0x6e2edc6e // fmul v14.4s, v3.4s, v14.4s
+	FMOVQ 1152(R4), F20
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	WORD $0x4eadd434 // fsub v20.4s, v1.4s, v13.4s
+	WORD $0x6e2ede8e // fmul v14.4s, v20.4s, v14.4s
+	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
+	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
+	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
+	FMOVQ 704(R4), F14
+	WORD $0x6e2ddd94 // fmul v20.4s, v12.4s, v13.4s
+	FMOVQ 960(R4), F21
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x4e2dd5cd // fadd v13.4s, v14.4s, v13.4s
+	FMOVQ F13, 832(R4)
+	FMOVQ F20, 960(R4)
+	FMOVQ 1536(R4), F13
+	WORD $0x4ea2d5a2 // fsub v2.4s, v13.4s, v2.4s
+	WORD $0x6ea0e45d // fcmgt v29.4s, v2.4s, v0.4s
+	WORD $0x6e601c5d // bsl v29.16b, v2.16b, v0.16b
+	VMOV V29.B16, V2.B16
+	FMOVQ 1600(R4), F14
+	WORD $0x6e2edc54 // fmul v20.4s, v2.4s, v14.4s
+	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
+	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
+	WORD $0x6e22dd62 // fmul v2.4s, v11.4s, v2.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x6e34dc42 // fmul v2.4s, v2.4s, v20.4s
+	WORD $0x4ea2d522 // fsub v2.4s, v9.4s, v2.4s
+	FMOVQ 1472(R4), F9
+	WORD $0x6e22dd8a // fmul v10.4s, v12.4s, v2.4s
+	FMOVQ 1728(R4), F11
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x4e22d522 // fadd v2.4s, v9.4s, v2.4s
+	FMOVQ F2, 1600(R4)
+	FMOVQ F10, 1728(R4)
+	WORD $0x6e34dca2 // fmul v2.4s, v5.4s, v20.4s
+	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
+	FMOVQ 1856(R4), F9
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x4eadd429 // fsub v9.4s, v1.4s, v13.4s
+	WORD $0x6e23dd23 // fmul v3.4s, v9.4s, v3.4s
+	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
+	FMOVQ 1408(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	FMOVQ 1664(R4), F9
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 1536(R4)
+	FMOVQ F5, 1664(R4)
+	FMOVQ 2240(R4), F3
+	WORD $0x4e2fd644 // fadd v4.4s, v18.4s, v15.4s
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 2560(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb1d463 // fsub v3.4s, v3.4s, v17.4s
+	FMOVQ 2112(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	FMOVQ 2368(R4), F9
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 2240(R4)
+	FMOVQ F5, 2368(R4)
+	FMOVQ 2944(R4), F3
+	WORD $0x4e22d5e4 // fadd v4.4s, v15.4s, v2.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 3264(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb1d463 // fsub v3.4s, v3.4s, v17.4s
+	FMOVQ 2816(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	FMOVQ 3072(R4), F9
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 2944(R4)
+	FMOVQ F5, 3072(R4)
+	FMOVQ 3648(R4), F3
+	WORD $0x4e2fd644 // fadd v4.4s, v18.4s, v15.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 3968(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb3d463 // fsub v3.4s, v3.4s, v19.4s
+	FMOVQ 3520(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	FMOVQ 3776(R4), F9
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 3648(R4)
+	FMOVQ F5, 3776(R4)
+	FMOVQ 4352(R4), F3
+	WORD $0x4e22d5e4 // fadd v4.4s, v15.4s, v2.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 4672(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb3d463 // fsub v3.4s, v3.4s, v19.4s
+	FMOVQ 4224(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	FMOVQ 4480(R4), F9
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 4352(R4)
+	FMOVQ F5, 4480(R4)
+	FMOVQ 5056(R4), F3
+	WORD $0x4ea3d424 // fsub v4.4s, v1.4s, v3.4s
+	FMOVQ 5376(R4), F5
+	WORD $0x6e25de45 // fmul v5.4s, v18.4s, v5.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
+	FMOVQ 4928(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	FMOVQ 5184(R4), F9
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 5056(R4)
+	FMOVQ F5, 5184(R4)
+	FMOVQ 5760(R4), F3
+	WORD $0x4ea3d424 // fsub v4.4s, v1.4s, v3.4s
+	FMOVQ 6080(R4), F5
+	WORD $0x6e25dde5 // fmul v5.4s, v15.4s, v5.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
+	FMOVQ 5632(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	FMOVQ 5888(R4), F9
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 5760(R4)
+	FMOVQ F5, 5888(R4)
+	FMOVQ 6464(R4), F3
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	FMOVQ 6784(R4), F4
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x6ea0e462 // fcmgt v2.4s, v3.4s, v0.4s
+	WORD $0x6e601c62 // bsl v2.16b, v3.16b, v0.16b
+	WORD $0x6e22dce2 // fmul v2.4s, v7.4s, v2.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 1664(R4)
+	WORD $0x4ea8d421 // fsub v1.4s, v1.4s, v8.4s
+	FMOVQ 6336(R4), F2
+	WORD $0x6e21dd83 // fmul v3.4s, v12.4s, v1.4s
+	FMOVQ 6592(R4), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
+	FMOVQ F1, 6464(R4)
+	FMOVQ F3, 6592(R4)
 	SUB $1, R7
 	CMP $1, R7
 	BGE loop3
 done3:
-	FMOVQ 0(R4), F1
-	FMOVQ 256(R4), F2
+	FMOVQ 0(R6), F1
+	FMOVQ 64(R6), F2
+	FMOVQ 128(R6), F3
+	FMOVQ 192(R6), F4
+	FMOVQ 256(R6), F5
+	FMOVQ 320(R6), F6
+	FMOVQ 384(R6), F7
+	FMOVQ 448(R6), F8
+	FMOVQ 512(R6), F9
+	FMOVQ 576(R6), F10
+	FMOVQ 640(R6), F11
+	FMOVQ 704(R6), F12
+	ADD $768, R6
+	FMOVQ 2240(R4), F13
+	WORD $0x6ea0e5bd // fcmgt v29.4s, v13.4s, v0.4s
+	WORD $0x6e601dbd // bsl v29.16b, v13.16b, v0.16b
+	VMOV V29.B16, V13.B16
+	FMOVQ 2304(R4), F14
+	WORD $0x6e2eddaf // fmul v15.4s, v13.4s, v14.4s
+	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
+	WORD $0x4eaed52e // fsub v14.4s, v9.4s, v14.4s
+	WORD $0x6e2ddd70 // fmul v16.4s, v11.4s, v13.4s
+	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
+	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
+	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
+	FMOVQ 2176(R4), F16
+	WORD $0x6e2edd8e // fmul v14.4s, v12.4s, v14.4s
+	FMOVQ 2432(R4), F17
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
+	FMOVQ F14, 2176(R4)
+	FMOVQ 2944(R4), F14
+	WORD $0x6ea0e5dd // fcmgt v29.4s, v14.4s, v0.4s
+	WORD $0x6e601ddd // bsl v29.16b, v14.16b, v0.16b
+	VMOV V29.B16, V14.B16
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	FMOVQ 3008(R4), F16
+	WORD $0x6e30ddd1 // fmul v17.4s, v14.4s, v16.4s
+	WORD $0x6e30dd30 // fmul v16.4s, v9.4s, v16.4s
+	WORD $0x4eb0d530 // fsub v16.4s, v9.4s, v16.4s
+	WORD $0x6e2edd6e // fmul v14.4s, v11.4s, v14.4s
+	WORD $0x4e2ad5ce // fadd v14.4s, v14.4s, v10.4s
+	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
+	WORD $0x4eaed60e // fsub v14.4s, v16.4s, v14.4s
+	FMOVQ 2880(R4), F16
+	WORD $0x6e2edd8e // fmul v14.4s, v12.4s, v14.4s
+	FMOVQ 3136(R4), F18
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
+	FMOVQ F14, 2880(R4)
+	WORD $0x4e31d5ee // fadd v14.4s, v15.4s, v17.4s
+	WORD $0x4e31d5f0 // fadd v16.4s, v15.4s, v17.4s
+	WORD $0x6e2ddcf1 // fmul v17.4s, v7.4s, v13.4s
+	FMOVQ 3648(R4), F18
+	WORD $0x6ea0e65d // fcmgt v29.4s, v18.4s, v0.4s
+	WORD $0x6e601e5d // bsl v29.16b, v18.16b, v0.16b
+	VMOV V29.B16, V18.B16
+	FMOVQ 3712(R4), F19
+	WORD $0x6e33de54 // fmul v20.4s, v18.4s, v19.4s
+	WORD $0x6e33dd33 // fmul v19.4s, v9.4s, v19.4s
+	WORD $0x4eb3d533 // fsub v19.4s, v9.4s, v19.4s
+	WORD $0x6e32dd75 // fmul v21.4s, v11.4s, v18.4s
+	WORD $0x4e2ad6b5 // fadd v21.4s, v21.4s, v10.4s
+	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	FMOVQ 3584(R4), F21
+	WORD $0x6e33dd93 // fmul v19.4s, v12.4s, v19.4s
+	FMOVQ 3840(R4), F22
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x4e33d6b3 // fadd v19.4s, v21.4s, v19.4s
+	FMOVQ F19, 3584(R4)
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	FMOVQ 4352(R4), F19
+	WORD $0x6ea0e67d // fcmgt v29.4s, v19.4s, v0.4s
+	WORD $0x6e601e7d // bsl v29.16b, v19.16b, v0.16b
+	VMOV V29.B16, V19.B16
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	FMOVQ 4416(R4), F20
+	WORD $0x6e34de75 // fmul v21.4s, v19.4s, v20.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
+	WORD $0x6e33dd73 // fmul v19.4s, v11.4s, v19.4s
+	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
+	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
+	WORD $0x4eb3d693 // fsub v19.4s, v20.4s, v19.4s
+	FMOVQ 4288(R4), F20
+	WORD $0x6e33dd93 // fmul v19.4s, v12.4s, v19.4s
+	FMOVQ 4544(R4), F22
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x4e33d693 // fadd v19.4s, v20.4s, v19.4s
+	FMOVQ F19, 4288(R4)
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	WORD $0x6e32dcf3 // fmul v19.4s, v7.4s, v18.4s
+	WORD $0x6e2ddd14 // fmul v20.4s, v8.4s, v13.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	FMOVQ 5056(R4), F18
+	WORD $0x6ea0e65d // fcmgt v29.4s, v18.4s, v0.4s
+	WORD $0x6e601e5d // bsl v29.16b, v18.16b, v0.16b
+	VMOV V29.B16, V18.B16
+	FMOVQ 5120(R4), F20
+	WORD $0x6e34de55 // fmul v21.4s, v18.4s, v20.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
+	WORD $0x6e32dd76 // fmul v22.4s, v11.4s, v18.4s
+	WORD $0x4e2ad6d6 // fadd v22.4s, v22.4s, v10.4s
+	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	FMOVQ 4992(R4), F22
+	WORD $0x6e34dd94 // fmul v20.4s, v12.4s, v20.4s
+	FMOVQ 5248(R4), F23
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x4e34d6d4 // fadd v20.4s, v22.4s, v20.4s
+	FMOVQ F20, 4992(R4)
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	FMOVQ 5760(R4), F20
+	WORD $0x6ea0e69d // fcmgt v29.4s, v20.4s, v0.4s
+	WORD $0x6e601e9d // bsl v29.16b, v20.16b, v0.16b
+	VMOV V29.B16, V20.B16
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	FMOVQ 5824(R4), F21
+	WORD $0x6e35de96 // fmul v22.4s, v20.4s, v21.4s
+	WORD $0x6e35dd35 // fmul v21.4s, v9.4s, v21.4s
+	WORD $0x4eb5d535 // fsub v21.4s, v9.4s, v21.4s
+	WORD $0x6e34dd74 // fmul v20.4s, v11.4s, v20.4s
+	WORD $0x4e2ad694 // fadd v20.4s, v20.4s, v10.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x4eb4d6b4 // fsub v20.4s, v21.4s, v20.4s
+	FMOVQ 5696(R4), F21
+	WORD $0x6e34dd94 // fmul v20.4s, v12.4s, v20.4s
+	FMOVQ 5952(R4), F23
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x4e34d6b4 // fadd v20.4s, v21.4s, v20.4s
+	FMOVQ F20, 5696(R4)
+	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
+	FMOVQ 6464(R4), F20
+	WORD $0x6ea0e69d // fcmgt v29.4s, v20.4s, v0.4s
+	WORD $0x6e601e9d // bsl v29.16b, v20.16b, v0.16b
+	VMOV V29.B16, V20.B16
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	FMOVQ 6528(R4), F21
+	WORD $0x6e35de96 // fmul v22.4s, v20.4s, v21.4s
+	WORD $0x6e35dd35 // fmul v21.4s, v9.4s, v21.4s
+	WORD $0x4eb5d535 // fsub v21.4s, v9.4s, v21.4s
+	WORD $0x6e34dd74 // fmul v20.4s, v11.4s, v20.4s
+	WORD $0x4e2ad694 // fadd v20.4s, v20.4s, v10.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x4eb4d6b4 // fsub v20.4s, v21.4s, v20.4s
+	FMOVQ 6400(R4), F21
+	WORD $0x6e34dd94 // fmul v20.4s, v12.4s, v20.4s
+	FMOVQ 6656(R4), F23
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x4e34d6b4 // fadd v20.4s, v21.4s, v20.4s
+	FMOVQ F20, 6400(R4)
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	WORD $0x6e32dcf2 // fmul v18.4s, v7.4s, v18.4s
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	WORD $0x4e28d648 // fadd v8.4s, v18.4s, v8.4s
+	FMOVQ 128(R4), F13
+	WORD $0x4ea2d5b2 // fsub v18.4s, v13.4s, v2.4s
+	WORD $0x6ea0e65d // fcmgt v29.4s, v18.4s, v0.4s
+	WORD $0x6e601e5d // bsl v29.16b, v18.16b, v0.16b
+	VMOV V29.B16, V18.B16
+	FMOVQ 192(R4), F20
+	WORD $0x6e34de55 // fmul v21.4s, v18.4s, v20.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
+	WORD $0x6e32dd72 // fmul v18.4s, v11.4s, v18.4s
+	WORD $0x4e2ad652 // fadd v18.4s, v18.4s, v10.4s
+	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
+	WORD $0x4eb2d692 // fsub v18.4s, v20.4s, v18.4s
+	FMOVQ 64(R4), F20
+	WORD $0x6e32dd92 // fmul v18.4s, v12.4s, v18.4s
+	FMOVQ 320(R4), F22
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x4e32d692 // fadd v18.4s, v20.4s, v18.4s
+	FMOVQ F18, 64(R4)
+	WORD $0x6e35dcb2 // fmul v18.4s, v5.4s, v21.4s
+	WORD $0x6e2fdc6f // fmul v15.4s, v3.4s, v15.4s
+	FMOVQ 448(R4), F20
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	WORD $0x4eadd434 // fsub v20.4s, v1.4s, v13.4s
+	WORD $0x6e2fde8f // fmul v15.4s, v20.4s, v15.4s
+	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
+	WORD $0x4eadd5ed // fsub v13.4s, v15.4s, v13.4s
+	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
+	FMOVQ 0(R4), F15
+	WORD $0x6e2ddd8d // fmul v13.4s, v12.4s, v13.4s
+	FMOVQ 256(R4), F20
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	WORD $0x4e2dd5ed // fadd v13.4s, v15.4s, v13.4s
+	FMOVQ F13, 0(R4)
+	FMOVQ 384(R4), F15
+	WORD $0x6eafe5bd // fcmgt v29.4s, v13.4s, v15.4s
+	WORD $0x6e6f1dbd // bsl v29.16b, v13.16b, v15.16b
+	VMOV V29.B16, V13.B16
+	FMOVQ F13, 384(R4)
+	FMOVQ 832(R4), F13
+	WORD $0x4ea2d5af // fsub v15.4s, v13.4s, v2.4s
+	WORD $0x6ea0e5fd // fcmgt v29.4s, v15.4s, v0.4s
+	WORD $0x6e601dfd // bsl v29.16b, v15.16b, v0.16b
+	VMOV V29.B16, V15.B16
+	FMOVQ 896(R4), F20
+	WORD $0x6e34ddf5 // fmul v21.4s, v15.4s, v20.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
+	WORD $0x6e2fdd6f // fmul v15.4s, v11.4s, v15.4s
+	WORD $0x4e2ad5ef // fadd v15.4s, v15.4s, v10.4s
+	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
+	WORD $0x4eafd68f // fsub v15.4s, v20.4s, v15.4s
+	FMOVQ 768(R4), F20
+	WORD $0x6e2fdd8f // fmul v15.4s, v12.4s, v15.4s
+	FMOVQ 1024(R4), F22
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	WORD $0x4e2fd68f // fadd v15.4s, v20.4s, v15.4s
+	FMOVQ F15, 768(R4)
+	WORD $0x6e35dcaf // fmul v15.4s, v5.4s, v21.4s
+	WORD $0x6e2edc6e // fmul v14.4s, v3.4s, v14.4s
+	FMOVQ 1152(R4), F20
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	WORD $0x4eadd434 // fsub v20.4s, v1.4s, v13.4s
+	WORD $0x6e2ede8e // fmul v14.4s, v20.4s, v14.4s
+	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
+	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
+	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
+	FMOVQ 704(R4), F14
+	WORD $0x6e2ddd8d // fmul v13.4s, v12.4s, v13.4s
+	FMOVQ 960(R4), F20
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	WORD $0x4e2dd5cd // fadd v13.4s, v14.4s, v13.4s
+	FMOVQ F13, 704(R4)
+	FMOVQ 1088(R4), F14
+	WORD $0x6eaee5bd // fcmgt v29.4s, v13.4s, v14.4s
+	WORD $0x6e6e1dbd // bsl v29.16b, v13.16b, v14.16b
+	VMOV V29.B16, V13.B16
+	FMOVQ F13, 1088(R4)
+	FMOVQ 1536(R4), F13
+	WORD $0x4ea2d5a2 // fsub v2.4s, v13.4s, v2.4s
+	WORD $0x6ea0e45d // fcmgt v29.4s, v2.4s, v0.4s
+	WORD $0x6e601c5d // bsl v29.16b, v2.16b, v0.16b
+	VMOV V29.B16, V2.B16
+	FMOVQ 1600(R4), F14
+	WORD $0x6e2edc54 // fmul v20.4s, v2.4s, v14.4s
+	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
+	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
+	WORD $0x6e22dd62 // fmul v2.4s, v11.4s, v2.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x6e34dc42 // fmul v2.4s, v2.4s, v20.4s
+	WORD $0x4ea2d522 // fsub v2.4s, v9.4s, v2.4s
+	FMOVQ 1472(R4), F9
+	WORD $0x6e22dd82 // fmul v2.4s, v12.4s, v2.4s
+	FMOVQ 1728(R4), F10
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x4e22d522 // fadd v2.4s, v9.4s, v2.4s
+	FMOVQ F2, 1472(R4)
+	WORD $0x6e34dca2 // fmul v2.4s, v5.4s, v20.4s
+	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
+	FMOVQ 1856(R4), F9
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x4eadd429 // fsub v9.4s, v1.4s, v13.4s
+	WORD $0x6e23dd23 // fmul v3.4s, v9.4s, v3.4s
+	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
+	FMOVQ 1408(R4), F4
+	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
+	FMOVQ 1664(R4), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 1408(R4)
+	FMOVQ 1792(R4), F4
+	WORD $0x6ea4e47d // fcmgt v29.4s, v3.4s, v4.4s
+	WORD $0x6e641c7d // bsl v29.16b, v3.16b, v4.16b
+	VMOV V29.B16, V3.B16
+	FMOVQ F3, 1792(R4)
+	FMOVQ 2240(R4), F3
+	WORD $0x4e2fd644 // fadd v4.4s, v18.4s, v15.4s
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 2560(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb1d463 // fsub v3.4s, v3.4s, v17.4s
+	FMOVQ 2112(R4), F4
+	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
+	FMOVQ 2368(R4), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 2112(R4)
+	FMOVQ 2496(R4), F4
+	WORD $0x6ea4e47d // fcmgt v29.4s, v3.4s, v4.4s
+	WORD $0x6e641c7d // bsl v29.16b, v3.16b, v4.16b
+	VMOV V29.B16, V3.B16
+	FMOVQ F3, 2496(R4)
+	FMOVQ 2944(R4), F3
+	WORD $0x4e22d5e4 // fadd v4.4s, v15.4s, v2.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 3264(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb1d463 // fsub v3.4s, v3.4s, v17.4s
+	FMOVQ 2816(R4), F4
+	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
+	FMOVQ 3072(R4), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 2816(R4)
+	FMOVQ 3200(R4), F4
+	WORD $0x6ea4e47d // fcmgt v29.4s, v3.4s, v4.4s
+	WORD $0x6e641c7d // bsl v29.16b, v3.16b, v4.16b
+	VMOV V29.B16, V3.B16
+	FMOVQ F3, 3200(R4)
+	FMOVQ 3648(R4), F3
+	WORD $0x4e2fd644 // fadd v4.4s, v18.4s, v15.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 3968(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb3d463 // fsub v3.4s, v3.4s, v19.4s
+	FMOVQ 3520(R4), F4
+	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
+	FMOVQ 3776(R4), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 3520(R4)
+	FMOVQ 3904(R4), F4
+	WORD $0x6ea4e47d // fcmgt v29.4s, v3.4s, v4.4s
+	WORD $0x6e641c7d // bsl v29.16b, v3.16b, v4.16b
+	VMOV V29.B16, V3.B16
+	FMOVQ F3, 3904(R4)
+	FMOVQ 4352(R4), F3
+	WORD $0x4e22d5e4 // fadd v4.4s, v15.4s, v2.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 4672(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb3d463 // fsub v3.4s, v3.4s, v19.4s
+	FMOVQ 4224(R4), F4
+	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
+	FMOVQ 4480(R4), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 4224(R4)
+	FMOVQ 4608(R4), F4
+	WORD $0x6ea4e47d // fcmgt v29.4s, v3.4s, v4.4s
+	WORD $0x6e641c7d // bsl v29.16b, v3.16b, v4.16b
+	VMOV V29.B16, V3.B16
+	FMOVQ F3, 4608(R4)
+	FMOVQ 5056(R4), F3
+	WORD $0x4ea3d424 // fsub v4.4s, v1.4s, v3.4s
+	FMOVQ 5376(R4), F5
+	WORD $0x6e25de45 // fmul v5.4s, v18.4s, v5.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
+	FMOVQ 4928(R4), F4
+	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
+	FMOVQ 5184(R4), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 4928(R4)
+	FMOVQ 5312(R4), F4
+	WORD $0x6ea4e47d // fcmgt v29.4s, v3.4s, v4.4s
+	WORD $0x6e641c7d // bsl v29.16b, v3.16b, v4.16b
+	VMOV V29.B16, V3.B16
+	FMOVQ F3, 5312(R4)
+	FMOVQ 5760(R4), F3
+	WORD $0x4ea3d424 // fsub v4.4s, v1.4s, v3.4s
+	FMOVQ 6080(R4), F5
+	WORD $0x6e25dde5 // fmul v5.4s, v15.4s, v5.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
+	FMOVQ 5632(R4), F4
+	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
+	FMOVQ 5888(R4), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 5632(R4)
+	FMOVQ 6016(R4), F4
+	WORD $0x6ea4e47d // fcmgt v29.4s, v3.4s, v4.4s
+	WORD $0x6e641c7d // bsl v29.16b, v3.16b, v4.16b
+	VMOV V29.B16, V3.B16
+	FMOVQ F3, 6016(R4)
+	FMOVQ 6464(R4), F3
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	FMOVQ 6784(R4), F4
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x6ea0e462 // fcmgt v2.4s, v3.4s, v0.4s
+	WORD $0x6e601c62 // bsl v2.16b, v3.16b, v0.16b
+	WORD $0x6e22dce2 // fmul v2.4s, v7.4s, v2.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 0(R4)
-	FMOVQ F1, 128(R4)
-	FMOVQ F0, 256(R4)
-	FMOVQ 384(R4), F2
-	WORD $0x6ea2e43d // fcmgt v29.4s, v1.4s, v2.4s
-	WORD $0x6e621c3d // bsl v29.16b, v1.16b, v2.16b
-	VMOV V29.B16, V1.B16
-	FMOVQ F1, 384(R4)
-	FMOVQ 64(R4), F1
-	FMOVQ 320(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 64(R4)
-	FMOVQ F1, 192(R4)
-	FMOVQ F0, 320(R4)
-	FMOVQ 704(R4), F1
-	FMOVQ 960(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 704(R4)
-	FMOVQ F1, 832(R4)
-	FMOVQ F0, 960(R4)
-	FMOVQ 1088(R4), F2
-	WORD $0x6ea2e43d // fcmgt v29.4s, v1.4s, v2.4s
-	WORD $0x6e621c3d // bsl v29.16b, v1.16b, v2.16b
-	VMOV V29.B16, V1.B16
-	FMOVQ F1, 1088(R4)
-	FMOVQ 768(R4), F1
-	FMOVQ 1024(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 768(R4)
-	FMOVQ F1, 896(R4)
-	FMOVQ F0, 1024(R4)
-	FMOVQ 1408(R4), F1
-	FMOVQ 1664(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 1408(R4)
-	FMOVQ F1, 1536(R4)
-	FMOVQ F0, 1664(R4)
-	FMOVQ 1792(R4), F2
-	WORD $0x6ea2e43d // fcmgt v29.4s, v1.4s, v2.4s
-	WORD $0x6e621c3d // bsl v29.16b, v1.16b, v2.16b
-	VMOV V29.B16, V1.B16
-	FMOVQ F1, 1792(R4)
-	FMOVQ 1472(R4), F1
-	FMOVQ 1728(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 1472(R4)
-	FMOVQ F1, 1600(R4)
-	FMOVQ F0, 1728(R4)
-	FMOVQ 2112(R4), F1
-	FMOVQ 2368(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 2112(R4)
-	FMOVQ F1, 2240(R4)
-	FMOVQ F0, 2368(R4)
-	FMOVQ 2496(R4), F2
-	WORD $0x6ea2e43d // fcmgt v29.4s, v1.4s, v2.4s
-	WORD $0x6e621c3d // bsl v29.16b, v1.16b, v2.16b
-	VMOV V29.B16, V1.B16
-	FMOVQ F1, 2496(R4)
-	FMOVQ 2176(R4), F1
-	FMOVQ 2432(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 2176(R4)
-	FMOVQ F1, 2304(R4)
-	FMOVQ F0, 2432(R4)
-	FMOVQ 2816(R4), F1
-	FMOVQ 3072(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 2816(R4)
-	FMOVQ F1, 2944(R4)
-	FMOVQ F0, 3072(R4)
-	FMOVQ 3200(R4), F2
-	WORD $0x6ea2e43d // fcmgt v29.4s, v1.4s, v2.4s
-	WORD $0x6e621c3d // bsl v29.16b, v1.16b, v2.16b
-	VMOV V29.B16, V1.B16
-	FMOVQ F1, 3200(R4)
-	FMOVQ 2880(R4), F1
-	FMOVQ 3136(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 2880(R4)
-	FMOVQ F1, 3008(R4)
-	FMOVQ F0, 3136(R4)
-	FMOVQ 3520(R4), F1
-	FMOVQ 3776(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 3520(R4)
-	FMOVQ F1, 3648(R4)
-	FMOVQ F0, 3776(R4)
-	FMOVQ 3904(R4), F2
-	WORD $0x6ea2e43d // fcmgt v29.4s, v1.4s, v2.4s
-	WORD $0x6e621c3d // bsl v29.16b, v1.16b, v2.16b
-	VMOV V29.B16, V1.B16
-	FMOVQ F1, 3904(R4)
-	FMOVQ 3584(R4), F1
-	FMOVQ 3840(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 3584(R4)
-	FMOVQ F1, 3712(R4)
-	FMOVQ F0, 3840(R4)
-	FMOVQ 4224(R4), F1
-	FMOVQ 4480(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 4224(R4)
-	FMOVQ F1, 4352(R4)
-	FMOVQ F0, 4480(R4)
-	FMOVQ 4608(R4), F2
-	WORD $0x6ea2e43d // fcmgt v29.4s, v1.4s, v2.4s
-	WORD $0x6e621c3d // bsl v29.16b, v1.16b, v2.16b
-	VMOV V29.B16, V1.B16
-	FMOVQ F1, 4608(R4)
-	FMOVQ 4288(R4), F1
-	FMOVQ 4544(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 4288(R4)
-	FMOVQ F1, 4416(R4)
-	FMOVQ F0, 4544(R4)
-	FMOVQ 4928(R4), F1
-	FMOVQ 5184(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 4928(R4)
-	FMOVQ F1, 5056(R4)
-	FMOVQ F0, 5184(R4)
-	FMOVQ 5312(R4), F2
-	WORD $0x6ea2e43d // fcmgt v29.4s, v1.4s, v2.4s
-	WORD $0x6e621c3d // bsl v29.16b, v1.16b, v2.16b
-	VMOV V29.B16, V1.B16
-	FMOVQ F1, 5312(R4)
-	FMOVQ 4992(R4), F1
-	FMOVQ 5248(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 4992(R4)
-	FMOVQ F1, 5120(R4)
-	FMOVQ F0, 5248(R4)
-	FMOVQ 5632(R4), F1
-	FMOVQ 5888(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 5632(R4)
-	FMOVQ F1, 5760(R4)
-	FMOVQ F0, 5888(R4)
-	FMOVQ 6016(R4), F2
-	WORD $0x6ea2e43d // fcmgt v29.4s, v1.4s, v2.4s
-	WORD $0x6e621c3d // bsl v29.16b, v1.16b, v2.16b
-	VMOV V29.B16, V1.B16
-	FMOVQ F1, 6016(R4)
-	FMOVQ 5696(R4), F1
-	FMOVQ 5952(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 5696(R4)
-	FMOVQ F1, 5824(R4)
-	FMOVQ F0, 5952(R4)
-	FMOVQ 6336(R4), F1
-	FMOVQ 6592(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4ea8d421 // fsub v1.4s, v1.4s, v8.4s
+	FMOVQ 6336(R4), F2
+	WORD $0x6e21dd81 // fmul v1.4s, v12.4s, v1.4s
+	FMOVQ 6592(R4), F3
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
 	FMOVQ F1, 6336(R4)
-	FMOVQ F1, 6464(R4)
-	FMOVQ F0, 6592(R4)
 	FMOVQ 6720(R4), F2
 	WORD $0x6ea2e43d // fcmgt v29.4s, v1.4s, v2.4s
 	WORD $0x6e621c3d // bsl v29.16b, v1.16b, v2.16b
 	VMOV V29.B16, V1.B16
 	FMOVQ F1, 6720(R4)
-	FMOVQ 6400(R4), F1
-	FMOVQ 6656(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 6400(R4)
-	FMOVQ F1, 6528(R4)
-	FMOVQ F0, 6656(R4)
 	SUB $1, R5
 	CMP $1, R5
 	BGE loop2
@@ -1873,7 +4215,416 @@ loop1:
 loop2:
 	MOVD highNonword_rates(R0), R6
 	ADD R2<<2, R6
-	MOVD $4, R7
+	FMOVQ 0(R6), F1
+	FMOVQ 64(R6), F2
+	FMOVQ 128(R6), F3
+	FMOVQ 192(R6), F4
+	FMOVQ 256(R6), F5
+	FMOVQ 320(R6), F6
+	FMOVQ 384(R6), F7
+	FMOVQ 448(R6), F8
+	FMOVQ 512(R6), F9
+	FMOVQ 576(R6), F10
+	FMOVQ 640(R6), F11
+	FMOVQ 704(R6), F12
+	ADD $768, R6
+	FMOVQ 2112(R4), F13
+	WORD $0x6ea0e5bd // fcmgt v29.4s, v13.4s, v0.4s
+	WORD $0x6e601dbd // bsl v29.16b, v13.16b, v0.16b
+	VMOV V29.B16, V13.B16
+	FMOVQ 2176(R4), F14
+	WORD $0x6e2eddaf // fmul v15.4s, v13.4s, v14.4s
+	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
+	WORD $0x4eaed52e // fsub v14.4s, v9.4s, v14.4s
+	WORD $0x6e2ddd70 // fmul v16.4s, v11.4s, v13.4s
+	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
+	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
+	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
+	FMOVQ 2176(R4), F16
+	WORD $0x6e2edd91 // fmul v17.4s, v12.4s, v14.4s
+	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
+	FMOVQ F14, 2304(R4)
+	FMOVQ F17, 2432(R4)
+	FMOVQ 2816(R4), F14
+	WORD $0x6ea0e5dd // fcmgt v29.4s, v14.4s, v0.4s
+	WORD $0x6e601ddd // bsl v29.16b, v14.16b, v0.16b
+	VMOV V29.B16, V14.B16
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	FMOVQ 2880(R4), F16
+	WORD $0x6e30ddd1 // fmul v17.4s, v14.4s, v16.4s
+	WORD $0x6e30dd30 // fmul v16.4s, v9.4s, v16.4s
+	WORD $0x4eb0d530 // fsub v16.4s, v9.4s, v16.4s
+	WORD $0x6e2edd6e // fmul v14.4s, v11.4s, v14.4s
+	WORD $0x4e2ad5ce // fadd v14.4s, v14.4s, v10.4s
+	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
+	WORD $0x4eaed60e // fsub v14.4s, v16.4s, v14.4s
+	FMOVQ 2880(R4), F16
+	WORD $0x6e2edd92 // fmul v18.4s, v12.4s, v14.4s
+	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
+	FMOVQ F14, 3008(R4)
+	FMOVQ F18, 3136(R4)
+	WORD $0x4e31d5ee // fadd v14.4s, v15.4s, v17.4s
+	FMOVQ 3520(R4), F16
+	WORD $0x6ea0e61d // fcmgt v29.4s, v16.4s, v0.4s
+	WORD $0x6e601e1d // bsl v29.16b, v16.16b, v0.16b
+	VMOV V29.B16, V16.B16
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	FMOVQ 3584(R4), F18
+	WORD $0x6e32de13 // fmul v19.4s, v16.4s, v18.4s
+	WORD $0x6e32dd32 // fmul v18.4s, v9.4s, v18.4s
+	WORD $0x4eb2d532 // fsub v18.4s, v9.4s, v18.4s
+	WORD $0x6e30dd70 // fmul v16.4s, v11.4s, v16.4s
+	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	WORD $0x4eb0d650 // fsub v16.4s, v18.4s, v16.4s
+	FMOVQ 3584(R4), F18
+	WORD $0x6e30dd94 // fmul v20.4s, v12.4s, v16.4s
+	WORD $0x4e30d650 // fadd v16.4s, v18.4s, v16.4s
+	FMOVQ F16, 3712(R4)
+	FMOVQ F20, 3840(R4)
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	WORD $0x4e33d630 // fadd v16.4s, v17.4s, v19.4s
+	WORD $0x6e2ddcf1 // fmul v17.4s, v7.4s, v13.4s
+	FMOVQ 4224(R4), F18
+	WORD $0x6ea0e65d // fcmgt v29.4s, v18.4s, v0.4s
+	WORD $0x6e601e5d // bsl v29.16b, v18.16b, v0.16b
+	VMOV V29.B16, V18.B16
+	FMOVQ 4288(R4), F19
+	WORD $0x6e33de54 // fmul v20.4s, v18.4s, v19.4s
+	WORD $0x6e33dd33 // fmul v19.4s, v9.4s, v19.4s
+	WORD $0x4eb3d533 // fsub v19.4s, v9.4s, v19.4s
+	WORD $0x6e32dd75 // fmul v21.4s, v11.4s, v18.4s
+	WORD $0x4e2ad6b5 // fadd v21.4s, v21.4s, v10.4s
+	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	FMOVQ 4288(R4), F21
+	WORD $0x6e33dd96 // fmul v22.4s, v12.4s, v19.4s
+	WORD $0x4e33d6b3 // fadd v19.4s, v21.4s, v19.4s
+	FMOVQ F19, 4416(R4)
+	FMOVQ F22, 4544(R4)
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	FMOVQ 4928(R4), F19
+	WORD $0x6ea0e67d // fcmgt v29.4s, v19.4s, v0.4s
+	WORD $0x6e601e7d // bsl v29.16b, v19.16b, v0.16b
+	VMOV V29.B16, V19.B16
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	FMOVQ 4992(R4), F20
+	WORD $0x6e34de75 // fmul v21.4s, v19.4s, v20.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
+	WORD $0x6e33dd73 // fmul v19.4s, v11.4s, v19.4s
+	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
+	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
+	WORD $0x4eb3d693 // fsub v19.4s, v20.4s, v19.4s
+	FMOVQ 4992(R4), F20
+	WORD $0x6e33dd96 // fmul v22.4s, v12.4s, v19.4s
+	WORD $0x4e33d693 // fadd v19.4s, v20.4s, v19.4s
+	FMOVQ F19, 5120(R4)
+	FMOVQ F22, 5248(R4)
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	WORD $0x6e32dcf3 // fmul v19.4s, v7.4s, v18.4s
+	WORD $0x6e2ddd14 // fmul v20.4s, v8.4s, v13.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	FMOVQ 5632(R4), F18
+	WORD $0x6ea0e65d // fcmgt v29.4s, v18.4s, v0.4s
+	WORD $0x6e601e5d // bsl v29.16b, v18.16b, v0.16b
+	VMOV V29.B16, V18.B16
+	FMOVQ 5696(R4), F20
+	WORD $0x6e34de55 // fmul v21.4s, v18.4s, v20.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
+	WORD $0x6e32dd76 // fmul v22.4s, v11.4s, v18.4s
+	WORD $0x4e2ad6d6 // fadd v22.4s, v22.4s, v10.4s
+	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	FMOVQ 5696(R4), F22
+	WORD $0x6e34dd97 // fmul v23.4s, v12.4s, v20.4s
+	WORD $0x4e34d6d4 // fadd v20.4s, v22.4s, v20.4s
+	FMOVQ F20, 5824(R4)
+	FMOVQ F23, 5952(R4)
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	FMOVQ 6336(R4), F20
+	WORD $0x6ea0e69d // fcmgt v29.4s, v20.4s, v0.4s
+	WORD $0x6e601e9d // bsl v29.16b, v20.16b, v0.16b
+	VMOV V29.B16, V20.B16
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	FMOVQ 6400(R4), F21
+	WORD $0x6e35de96 // fmul v22.4s, v20.4s, v21.4s
+	WORD $0x6e35dd35 // fmul v21.4s, v9.4s, v21.4s
+	WORD $0x4eb5d535 // fsub v21.4s, v9.4s, v21.4s
+	WORD $0x6e34dd74 // fmul v20.4s, v11.4s, v20.4s
+	WORD $0x4e2ad694 // fadd v20.4s, v20.4s, v10.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x4eb4d6b4 // fsub v20.4s, v21.4s, v20.4s
+	FMOVQ 6400(R4), F21
+	WORD $0x6e34dd97 // fmul v23.4s, v12.4s, v20.4s
+	WORD $0x4e34d6b4 // fadd v20.4s, v21.4s, v20.4s
+	FMOVQ F20, 6528(R4)
+	FMOVQ F23, 6656(R4)
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	FMOVQ 7040(R4), F20
+	WORD $0x6ea0e69d // fcmgt v29.4s, v20.4s, v0.4s
+	WORD $0x6e601e9d // bsl v29.16b, v20.16b, v0.16b
+	VMOV V29.B16, V20.B16
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	FMOVQ 7104(R4), F21
+	WORD $0x6e35de96 // fmul v22.4s, v20.4s, v21.4s
+	WORD $0x6e35dd35 // fmul v21.4s, v9.4s, v21.4s
+	WORD $0x4eb5d535 // fsub v21.4s, v9.4s, v21.4s
+	WORD $0x6e34dd74 // fmul v20.4s, v11.4s, v20.4s
+	WORD $0x4e2ad694 // fadd v20.4s, v20.4s, v10.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x4eb4d6b4 // fsub v20.4s, v21.4s, v20.4s
+	FMOVQ 7104(R4), F21
+	WORD $0x6e34dd97 // fmul v23.4s, v12.4s, v20.4s
+	WORD $0x4e34d6b4 // fadd v20.4s, v21.4s, v20.4s
+	FMOVQ F20, 7232(R4)
+	FMOVQ F23, 7360(R4)
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	WORD $0x6e32dcf2 // fmul v18.4s, v7.4s, v18.4s
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	WORD $0x4e28d648 // fadd v8.4s, v18.4s, v8.4s
+	FMOVQ 0(R4), F13
+	WORD $0x4ea2d5b2 // fsub v18.4s, v13.4s, v2.4s
+	WORD $0x6ea0e65d // fcmgt v29.4s, v18.4s, v0.4s
+	WORD $0x6e601e5d // bsl v29.16b, v18.16b, v0.16b
+	VMOV V29.B16, V18.B16
+	FMOVQ 64(R4), F20
+	WORD $0x6e34de55 // fmul v21.4s, v18.4s, v20.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
+	WORD $0x6e32dd72 // fmul v18.4s, v11.4s, v18.4s
+	WORD $0x4e2ad652 // fadd v18.4s, v18.4s, v10.4s
+	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
+	WORD $0x4eb2d692 // fsub v18.4s, v20.4s, v18.4s
+	FMOVQ 64(R4), F20
+	WORD $0x6e32dd96 // fmul v22.4s, v12.4s, v18.4s
+	WORD $0x4e32d692 // fadd v18.4s, v20.4s, v18.4s
+	FMOVQ F18, 192(R4)
+	FMOVQ F22, 320(R4)
+	WORD $0x6e35dcb2 // fmul v18.4s, v5.4s, v21.4s
+	WORD $0x6e2edc6e // fmul v14.4s, v3.4s, v14.4s
+	FMOVQ 448(R4), F20
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	WORD $0x4eadd434 // fsub v20.4s, v1.4s, v13.4s
+	WORD $0x6e2ede8e // fmul v14.4s, v20.4s, v14.4s
+	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
+	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
+	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
+	FMOVQ 0(R4), F14
+	WORD $0x6e2ddd94 // fmul v20.4s, v12.4s, v13.4s
+	WORD $0x4e2dd5cd // fadd v13.4s, v14.4s, v13.4s
+	FMOVQ F13, 128(R4)
+	FMOVQ F20, 256(R4)
+	FMOVQ 704(R4), F13
+	WORD $0x4ea2d5ae // fsub v14.4s, v13.4s, v2.4s
+	WORD $0x6ea0e5dd // fcmgt v29.4s, v14.4s, v0.4s
+	WORD $0x6e601ddd // bsl v29.16b, v14.16b, v0.16b
+	VMOV V29.B16, V14.B16
+	FMOVQ 768(R4), F20
+	WORD $0x6e34ddd5 // fmul v21.4s, v14.4s, v20.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
+	WORD $0x6e2edd6e // fmul v14.4s, v11.4s, v14.4s
+	WORD $0x4e2ad5ce // fadd v14.4s, v14.4s, v10.4s
+	WORD $0x6e35ddce // fmul v14.4s, v14.4s, v21.4s
+	WORD $0x4eaed68e // fsub v14.4s, v20.4s, v14.4s
+	FMOVQ 768(R4), F20
+	WORD $0x6e2edd96 // fmul v22.4s, v12.4s, v14.4s
+	WORD $0x4e2ed68e // fadd v14.4s, v20.4s, v14.4s
+	FMOVQ F14, 896(R4)
+	FMOVQ F22, 1024(R4)
+	WORD $0x6e35dcae // fmul v14.4s, v5.4s, v21.4s
+	WORD $0x6e2fdc6f // fmul v15.4s, v3.4s, v15.4s
+	FMOVQ 1152(R4), F20
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	WORD $0x4eadd434 // fsub v20.4s, v1.4s, v13.4s
+	WORD $0x6e2fde8f // fmul v15.4s, v20.4s, v15.4s
+	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
+	WORD $0x4eadd5ed // fsub v13.4s, v15.4s, v13.4s
+	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
+	FMOVQ 704(R4), F15
+	WORD $0x6e2ddd94 // fmul v20.4s, v12.4s, v13.4s
+	WORD $0x4e2dd5ed // fadd v13.4s, v15.4s, v13.4s
+	FMOVQ F13, 832(R4)
+	FMOVQ F20, 960(R4)
+	FMOVQ 1408(R4), F13
+	WORD $0x4ea2d5a2 // fsub v2.4s, v13.4s, v2.4s
+	WORD $0x6ea0e45d // fcmgt v29.4s, v2.4s, v0.4s
+	WORD $0x6e601c5d // bsl v29.16b, v2.16b, v0.16b
+	VMOV V29.B16, V2.B16
+	FMOVQ 1472(R4), F15
+	WORD $0x6e2fdc54 // fmul v20.4s, v2.4s, v15.4s
+	WORD $0x6e2fdd2f // fmul v15.4s, v9.4s, v15.4s
+	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
+	WORD $0x6e22dd62 // fmul v2.4s, v11.4s, v2.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x6e34dc42 // fmul v2.4s, v2.4s, v20.4s
+	WORD $0x4ea2d522 // fsub v2.4s, v9.4s, v2.4s
+	FMOVQ 1472(R4), F9
+	WORD $0x6e22dd8a // fmul v10.4s, v12.4s, v2.4s
+	WORD $0x4e22d522 // fadd v2.4s, v9.4s, v2.4s
+	FMOVQ F2, 1600(R4)
+	FMOVQ F10, 1728(R4)
+	WORD $0x6e34dca2 // fmul v2.4s, v5.4s, v20.4s
+	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
+	FMOVQ 1856(R4), F9
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x4eadd429 // fsub v9.4s, v1.4s, v13.4s
+	WORD $0x6e23dd23 // fmul v3.4s, v9.4s, v3.4s
+	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
+	FMOVQ 1408(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 1536(R4)
+	FMOVQ F5, 1664(R4)
+	FMOVQ 2112(R4), F3
+	WORD $0x4e2ed644 // fadd v4.4s, v18.4s, v14.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 2560(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb1d463 // fsub v3.4s, v3.4s, v17.4s
+	FMOVQ 2112(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 2240(R4)
+	FMOVQ F5, 2368(R4)
+	FMOVQ 2816(R4), F3
+	WORD $0x4e22d644 // fadd v4.4s, v18.4s, v2.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 3264(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb1d463 // fsub v3.4s, v3.4s, v17.4s
+	FMOVQ 2816(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 2944(R4)
+	FMOVQ F5, 3072(R4)
+	FMOVQ 3520(R4), F3
+	WORD $0x4e22d5c4 // fadd v4.4s, v14.4s, v2.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 3968(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb1d463 // fsub v3.4s, v3.4s, v17.4s
+	FMOVQ 3520(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 3648(R4)
+	FMOVQ F5, 3776(R4)
+	FMOVQ 4224(R4), F3
+	WORD $0x4e2ed644 // fadd v4.4s, v18.4s, v14.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 4672(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb3d463 // fsub v3.4s, v3.4s, v19.4s
+	FMOVQ 4224(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 4352(R4)
+	FMOVQ F5, 4480(R4)
+	FMOVQ 4928(R4), F3
+	WORD $0x4e22d5c4 // fadd v4.4s, v14.4s, v2.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 5376(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb3d463 // fsub v3.4s, v3.4s, v19.4s
+	FMOVQ 4928(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 5056(R4)
+	FMOVQ F5, 5184(R4)
+	FMOVQ 5632(R4), F3
+	WORD $0x4ea3d424 // fsub v4.4s, v1.4s, v3.4s
+	FMOVQ 6080(R4), F5
+	WORD $0x6e25de45 // fmul v5.4s, v18.4s, v5.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
+	FMOVQ 5632(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 5760(R4)
+	FMOVQ F5, 5888(R4)
+	FMOVQ 6336(R4), F3
+	WORD $0x4ea3d424 // fsub v4.4s, v1.4s, v3.4s
+	FMOVQ 6784(R4), F5
+	WORD $0x6e25ddc5 // fmul v5.4s, v14.4s, v5.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
+	FMOVQ 6336(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 6464(R4)
+	FMOVQ F5, 6592(R4)
+	FMOVQ 7040(R4), F3
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	FMOVQ 7488(R4), F4
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x6ea0e462 // fcmgt v2.4s, v3.4s, v0.4s
+	WORD $0x6e601c62 // bsl v2.16b, v3.16b, v0.16b
+	WORD $0x6e22dce2 // fmul v2.4s, v7.4s, v2.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4ea8d421 // fsub v1.4s, v1.4s, v8.4s
+	FMOVQ 7040(R4), F2
+	WORD $0x6e21dd83 // fmul v3.4s, v12.4s, v1.4s
+	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
+	FMOVQ F1, 7168(R4)
+	FMOVQ F3, 7296(R4)
+	MOVD $2, R7
 	CMP $1, R7
 	BLT done3
 loop3:
@@ -1890,608 +4641,936 @@ loop3:
 	FMOVQ 640(R6), F11
 	FMOVQ 704(R6), F12
 	ADD $768, R6
-	FMOVQ 128(R4), F13
-	WORD $0x4ea2d5ad // fsub v13.4s, v13.4s, v2.4s
+	FMOVQ 2240(R4), F13
 	WORD $0x6ea0e5bd // fcmgt v29.4s, v13.4s, v0.4s
 	WORD $0x6e601dbd // bsl v29.16b, v13.16b, v0.16b
 	VMOV V29.B16, V13.B16
-	FMOVQ 192(R4), F14
+	FMOVQ 2304(R4), F14
 	WORD $0x6e2eddaf // fmul v15.4s, v13.4s, v14.4s
 	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
 	WORD $0x4eaed52e // fsub v14.4s, v9.4s, v14.4s
-	WORD $0x6e2ddd6d // fmul v13.4s, v11.4s, v13.4s
-	WORD $0x4e2ad5ad // fadd v13.4s, v13.4s, v10.4s
-	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
-	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
-	FMOVQ 64(R4), F14
-	WORD $0x4e2ed5ae // fadd v14.4s, v13.4s, v14.4s
-	FMOVQ F14, 192(R4)
-	WORD $0x6e2ddd8d // fmul v13.4s, v12.4s, v13.4s
-	FMOVQ 320(R4), F14
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	FMOVQ F13, 320(R4)
-	WORD $0x6e2fdcad // fmul v13.4s, v5.4s, v15.4s
-	FMOVQ 832(R4), F14
-	WORD $0x4ea2d5ce // fsub v14.4s, v14.4s, v2.4s
+	WORD $0x6e2ddd70 // fmul v16.4s, v11.4s, v13.4s
+	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
+	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
+	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
+	FMOVQ 2176(R4), F16
+	WORD $0x6e2edd91 // fmul v17.4s, v12.4s, v14.4s
+	FMOVQ 2432(R4), F18
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
+	FMOVQ F14, 2304(R4)
+	FMOVQ F17, 2432(R4)
+	FMOVQ 2944(R4), F14
 	WORD $0x6ea0e5dd // fcmgt v29.4s, v14.4s, v0.4s
 	WORD $0x6e601ddd // bsl v29.16b, v14.16b, v0.16b
 	VMOV V29.B16, V14.B16
-	FMOVQ 896(R4), F15
-	WORD $0x6e2fddd0 // fmul v16.4s, v14.4s, v15.4s
-	WORD $0x6e2fdd2f // fmul v15.4s, v9.4s, v15.4s
-	WORD $0x4eafd52f // fsub v15.4s, v9.4s, v15.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	FMOVQ 3008(R4), F16
+	WORD $0x6e30ddd1 // fmul v17.4s, v14.4s, v16.4s
+	WORD $0x6e30dd30 // fmul v16.4s, v9.4s, v16.4s
+	WORD $0x4eb0d530 // fsub v16.4s, v9.4s, v16.4s
 	WORD $0x6e2edd6e // fmul v14.4s, v11.4s, v14.4s
 	WORD $0x4e2ad5ce // fadd v14.4s, v14.4s, v10.4s
-	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
-	WORD $0x4eaed5ee // fsub v14.4s, v15.4s, v14.4s
-	FMOVQ 768(R4), F15
-	WORD $0x4e2fd5cf // fadd v15.4s, v14.4s, v15.4s
-	FMOVQ F15, 896(R4)
-	WORD $0x6e2edd8e // fmul v14.4s, v12.4s, v14.4s
-	FMOVQ 1024(R4), F15
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	FMOVQ F14, 1024(R4)
-	WORD $0x6e30dcae // fmul v14.4s, v5.4s, v16.4s
-	FMOVQ 1536(R4), F15
-	WORD $0x4ea2d5e2 // fsub v2.4s, v15.4s, v2.4s
+	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
+	WORD $0x4eaed60e // fsub v14.4s, v16.4s, v14.4s
+	FMOVQ 2880(R4), F16
+	WORD $0x6e2edd92 // fmul v18.4s, v12.4s, v14.4s
+	FMOVQ 3136(R4), F19
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
+	FMOVQ F14, 3008(R4)
+	FMOVQ F18, 3136(R4)
+	WORD $0x4e31d5ee // fadd v14.4s, v15.4s, v17.4s
+	FMOVQ 3648(R4), F16
+	WORD $0x6ea0e61d // fcmgt v29.4s, v16.4s, v0.4s
+	WORD $0x6e601e1d // bsl v29.16b, v16.16b, v0.16b
+	VMOV V29.B16, V16.B16
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	FMOVQ 3712(R4), F18
+	WORD $0x6e32de13 // fmul v19.4s, v16.4s, v18.4s
+	WORD $0x6e32dd32 // fmul v18.4s, v9.4s, v18.4s
+	WORD $0x4eb2d532 // fsub v18.4s, v9.4s, v18.4s
+	WORD $0x6e30dd70 // fmul v16.4s, v11.4s, v16.4s
+	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	WORD $0x4eb0d650 // fsub v16.4s, v18.4s, v16.4s
+	FMOVQ 3584(R4), F18
+	WORD $0x6e30dd94 // fmul v20.4s, v12.4s, v16.4s
+	FMOVQ 3840(R4), F21
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x4e30d650 // fadd v16.4s, v18.4s, v16.4s
+	FMOVQ F16, 3712(R4)
+	FMOVQ F20, 3840(R4)
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	WORD $0x4e33d630 // fadd v16.4s, v17.4s, v19.4s
+	WORD $0x6e2ddcf1 // fmul v17.4s, v7.4s, v13.4s
+	FMOVQ 4352(R4), F18
+	WORD $0x6ea0e65d // fcmgt v29.4s, v18.4s, v0.4s
+	WORD $0x6e601e5d // bsl v29.16b, v18.16b, v0.16b
+	VMOV V29.B16, V18.B16
+	FMOVQ 4416(R4), F19
+	WORD $0x6e33de54 // fmul v20.4s, v18.4s, v19.4s
+	WORD $0x6e33dd33 // fmul v19.4s, v9.4s, v19.4s
+	WORD $0x4eb3d533 // fsub v19.4s, v9.4s, v19.4s
+	WORD $0x6e32dd75 // fmul v21.4s, v11.4s, v18.4s
+	WORD $0x4e2ad6b5 // fadd v21.4s, v21.4s, v10.4s
+	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	FMOVQ 4288(R4), F21
+	WORD $0x6e33dd96 // fmul v22.4s, v12.4s, v19.4s
+	FMOVQ 4544(R4), F23
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4e33d6b3 // fadd v19.4s, v21.4s, v19.4s
+	FMOVQ F19, 4416(R4)
+	FMOVQ F22, 4544(R4)
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	FMOVQ 5056(R4), F19
+	WORD $0x6ea0e67d // fcmgt v29.4s, v19.4s, v0.4s
+	WORD $0x6e601e7d // bsl v29.16b, v19.16b, v0.16b
+	VMOV V29.B16, V19.B16
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	FMOVQ 5120(R4), F20
+	WORD $0x6e34de75 // fmul v21.4s, v19.4s, v20.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
+	WORD $0x6e33dd73 // fmul v19.4s, v11.4s, v19.4s
+	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
+	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
+	WORD $0x4eb3d693 // fsub v19.4s, v20.4s, v19.4s
+	FMOVQ 4992(R4), F20
+	WORD $0x6e33dd96 // fmul v22.4s, v12.4s, v19.4s
+	FMOVQ 5248(R4), F23
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4e33d693 // fadd v19.4s, v20.4s, v19.4s
+	FMOVQ F19, 5120(R4)
+	FMOVQ F22, 5248(R4)
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	WORD $0x6e32dcf3 // fmul v19.4s, v7.4s, v18.4s
+	WORD $0x6e2ddd14 // fmul v20.4s, v8.4s, v13.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	FMOVQ 5760(R4), F18
+	WORD $0x6ea0e65d // fcmgt v29.4s, v18.4s, v0.4s
+	WORD $0x6e601e5d // bsl v29.16b, v18.16b, v0.16b
+	VMOV V29.B16, V18.B16
+	FMOVQ 5824(R4), F20
+	WORD $0x6e34de55 // fmul v21.4s, v18.4s, v20.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
+	WORD $0x6e32dd76 // fmul v22.4s, v11.4s, v18.4s
+	WORD $0x4e2ad6d6 // fadd v22.4s, v22.4s, v10.4s
+	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	FMOVQ 5696(R4), F22
+	WORD $0x6e34dd97 // fmul v23.4s, v12.4s, v20.4s
+	FMOVQ 5952(R4), F24
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x4e34d6d4 // fadd v20.4s, v22.4s, v20.4s
+	FMOVQ F20, 5824(R4)
+	FMOVQ F23, 5952(R4)
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	FMOVQ 6464(R4), F20
+	WORD $0x6ea0e69d // fcmgt v29.4s, v20.4s, v0.4s
+	WORD $0x6e601e9d // bsl v29.16b, v20.16b, v0.16b
+	VMOV V29.B16, V20.B16
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	FMOVQ 6528(R4), F21
+	WORD $0x6e35de96 // fmul v22.4s, v20.4s, v21.4s
+	WORD $0x6e35dd35 // fmul v21.4s, v9.4s, v21.4s
+	WORD $0x4eb5d535 // fsub v21.4s, v9.4s, v21.4s
+	WORD $0x6e34dd74 // fmul v20.4s, v11.4s, v20.4s
+	WORD $0x4e2ad694 // fadd v20.4s, v20.4s, v10.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x4eb4d6b4 // fsub v20.4s, v21.4s, v20.4s
+	FMOVQ 6400(R4), F21
+	WORD $0x6e34dd97 // fmul v23.4s, v12.4s, v20.4s
+	FMOVQ 6656(R4), F24
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x4e34d6b4 // fadd v20.4s, v21.4s, v20.4s
+	FMOVQ F20, 6528(R4)
+	FMOVQ F23, 6656(R4)
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	FMOVQ 7168(R4), F20
+	WORD $0x6ea0e69d // fcmgt v29.4s, v20.4s, v0.4s
+	WORD $0x6e601e9d // bsl v29.16b, v20.16b, v0.16b
+	VMOV V29.B16, V20.B16
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	FMOVQ 7232(R4), F21
+	WORD $0x6e35de96 // fmul v22.4s, v20.4s, v21.4s
+	WORD $0x6e35dd35 // fmul v21.4s, v9.4s, v21.4s
+	WORD $0x4eb5d535 // fsub v21.4s, v9.4s, v21.4s
+	WORD $0x6e34dd74 // fmul v20.4s, v11.4s, v20.4s
+	WORD $0x4e2ad694 // fadd v20.4s, v20.4s, v10.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x4eb4d6b4 // fsub v20.4s, v21.4s, v20.4s
+	FMOVQ 7104(R4), F21
+	WORD $0x6e34dd97 // fmul v23.4s, v12.4s, v20.4s
+	FMOVQ 7360(R4), F24
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x4e34d6b4 // fadd v20.4s, v21.4s, v20.4s
+	FMOVQ F20, 7232(R4)
+	FMOVQ F23, 7360(R4)
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	WORD $0x6e32dcf2 // fmul v18.4s, v7.4s, v18.4s
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	WORD $0x4e28d648 // fadd v8.4s, v18.4s, v8.4s
+	FMOVQ 128(R4), F13
+	WORD $0x4ea2d5b2 // fsub v18.4s, v13.4s, v2.4s
+	WORD $0x6ea0e65d // fcmgt v29.4s, v18.4s, v0.4s
+	WORD $0x6e601e5d // bsl v29.16b, v18.16b, v0.16b
+	VMOV V29.B16, V18.B16
+	FMOVQ 192(R4), F20
+	WORD $0x6e34de55 // fmul v21.4s, v18.4s, v20.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
+	WORD $0x6e32dd72 // fmul v18.4s, v11.4s, v18.4s
+	WORD $0x4e2ad652 // fadd v18.4s, v18.4s, v10.4s
+	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
+	WORD $0x4eb2d692 // fsub v18.4s, v20.4s, v18.4s
+	FMOVQ 64(R4), F20
+	WORD $0x6e32dd96 // fmul v22.4s, v12.4s, v18.4s
+	FMOVQ 320(R4), F23
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4e32d692 // fadd v18.4s, v20.4s, v18.4s
+	FMOVQ F18, 192(R4)
+	FMOVQ F22, 320(R4)
+	WORD $0x6e35dcb2 // fmul v18.4s, v5.4s, v21.4s
+	WORD $0x6e2edc6e // fmul v14.4s, v3.4s, v14.4s
+	FMOVQ 448(R4), F20
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	WORD $0x4eadd434 // fsub v20.4s, v1.4s, v13.4s
+	WORD $0x6e2ede8e // fmul v14.4s, v20.4s, v14.4s
+	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
+	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
+	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
+	FMOVQ 0(R4), F14
+	WORD $0x6e2ddd94 // fmul v20.4s, v12.4s, v13.4s
+	FMOVQ 256(R4), F21
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x4e2dd5cd // fadd v13.4s, v14.4s, v13.4s
+	FMOVQ F13, 128(R4)
+	FMOVQ F20, 256(R4)
+	FMOVQ 832(R4), F13
+	WORD $0x4ea2d5ae // fsub v14.4s, v13.4s, v2.4s
+	WORD $0x6ea0e5dd // fcmgt v29.4s, v14.4s, v0.4s
+	WORD $0x6e601ddd // bsl v29.16b, v14.16b, v0.16b
+	VMOV V29.B16, V14.B16
+	FMOVQ 896(R4), F20
+	WORD $0x6e34ddd5 // fmul v21.4s, v14.4s, v20.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
+	WORD $0x6e2edd6e // fmul v14.4s, v11.4s, v14.4s
+	WORD $0x4e2ad5ce // fadd v14.4s, v14.4s, v10.4s
+	WORD $0x6e35ddce // fmul v14.4s, v14.4s, v21.4s
+	WORD $0x4eaed68e // fsub v14.4s, v20.4s, v14.4s
+	FMOVQ 768(R4), F20
+	WORD $0x6e2edd96 // fmul v22.4s, v12.4s, v14.4s
+	FMOVQ 1024(R4), F23
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4e2ed68e // fadd v14.4s, v20.4s, v14.4s
+	FMOVQ F14, 896(R4)
+	FMOVQ F22, 1024(R4)
+	WORD $0x6e35dcae // fmul v14.4s, v5.4s, v21.4s
+	WORD $0x6e2fdc6f // fmul v15.4s, v3.4s, v15.4s
+	FMOVQ 1152(R4), F20
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	WORD $0x4eadd434 // fsub v20.4s, v1.4s, v13.4s
+	WORD $0x6e2fde8f // fmul v15.4s, v20.4s, v15.4s
+	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
+	WORD $0x4eadd5ed // fsub v13.4s, v15.4s, v13.4s
+	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
+	FMOVQ 704(R4), F15
+	WORD $0x6e2ddd94 // fmul v20.4s, v12.4s, v13.4s
+	FMOVQ 960(R4), F21
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x4e2dd5ed // fadd v13.4s, v15.4s, v13.4s
+	FMOVQ F13, 832(R4)
+	FMOVQ F20, 960(R4)
+	FMOVQ 1536(R4), F13
+	WORD $0x4ea2d5a2 // fsub v2.4s, v13.4s, v2.4s
 	WORD $0x6ea0e45d // fcmgt v29.4s, v2.4s, v0.4s
 	WORD $0x6e601c5d // bsl v29.16b, v2.16b, v0.16b
 	VMOV V29.B16, V2.B16
 	FMOVQ 1600(R4), F15
-	WORD $0x6e2fdc50 // fmul v16.4s, v2.4s, v15.4s
+	WORD $0x6e2fdc54 // fmul v20.4s, v2.4s, v15.4s
 	WORD $0x6e2fdd2f // fmul v15.4s, v9.4s, v15.4s
-	WORD $0x4eafd52f // fsub v15.4s, v9.4s, v15.4s
+	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
 	WORD $0x6e22dd62 // fmul v2.4s, v11.4s, v2.4s
 	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
-	WORD $0x4ea2d5e2 // fsub v2.4s, v15.4s, v2.4s
-	FMOVQ 1472(R4), F15
-	WORD $0x4e2fd44f // fadd v15.4s, v2.4s, v15.4s
-	FMOVQ F15, 1600(R4)
-	WORD $0x6e22dd82 // fmul v2.4s, v12.4s, v2.4s
-	FMOVQ 1728(R4), F15
-	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
-	FMOVQ F2, 1728(R4)
-	WORD $0x6e30dca2 // fmul v2.4s, v5.4s, v16.4s
-	FMOVQ 2240(R4), F15
-	WORD $0x6ea0e5f0 // fcmgt v16.4s, v15.4s, v0.4s
-	WORD $0x6e601df0 // bsl v16.16b, v15.16b, v0.16b
-	FMOVQ 2304(R4), F17
-	WORD $0x6e31de12 // fmul v18.4s, v16.4s, v17.4s
-	WORD $0x6e31dd31 // fmul v17.4s, v9.4s, v17.4s
-	WORD $0x4eb1d531 // fsub v17.4s, v9.4s, v17.4s
-	WORD $0x6e30dd73 // fmul v19.4s, v11.4s, v16.4s
-	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
-	WORD $0x6e32de73 // fmul v19.4s, v19.4s, v18.4s
-	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
-	FMOVQ 2176(R4), F19
-	WORD $0x4e33d633 // fadd v19.4s, v17.4s, v19.4s
-	FMOVQ F19, 2304(R4)
-	WORD $0x6e31dd91 // fmul v17.4s, v12.4s, v17.4s
-	FMOVQ 2432(R4), F19
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	FMOVQ F17, 2432(R4)
-	WORD $0x4e2ed5b1 // fadd v17.4s, v13.4s, v14.4s
-	WORD $0x4eafd433 // fsub v19.4s, v1.4s, v15.4s
-	FMOVQ 2560(R4), F20
-	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
-	WORD $0x6e31de71 // fmul v17.4s, v19.4s, v17.4s
-	WORD $0x6e2fdccf // fmul v15.4s, v6.4s, v15.4s
-	WORD $0x4eafd62f // fsub v15.4s, v17.4s, v15.4s
-	WORD $0x6e30dcf1 // fmul v17.4s, v7.4s, v16.4s
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	FMOVQ 2944(R4), F17
-	WORD $0x6ea0e633 // fcmgt v19.4s, v17.4s, v0.4s
-	WORD $0x6e601e33 // bsl v19.16b, v17.16b, v0.16b
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	FMOVQ 3008(R4), F20
-	WORD $0x6e34de75 // fmul v21.4s, v19.4s, v20.4s
-	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
-	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
-	WORD $0x6e33dd76 // fmul v22.4s, v11.4s, v19.4s
-	WORD $0x4e2ad6d6 // fadd v22.4s, v22.4s, v10.4s
-	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
-	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	FMOVQ 2880(R4), F22
-	WORD $0x4e36d696 // fadd v22.4s, v20.4s, v22.4s
-	FMOVQ F22, 3008(R4)
-	WORD $0x6e34dd94 // fmul v20.4s, v12.4s, v20.4s
-	FMOVQ 3136(R4), F22
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	FMOVQ F20, 3136(R4)
-	WORD $0x4e35d654 // fadd v20.4s, v18.4s, v21.4s
-	WORD $0x4e22d5b6 // fadd v22.4s, v13.4s, v2.4s
-	WORD $0x4eb1d437 // fsub v23.4s, v1.4s, v17.4s
-	FMOVQ 3264(R4), F24
-	WORD $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
-	WORD $0x6e36def6 // fmul v22.4s, v23.4s, v22.4s
-	WORD $0x6e31dcd1 // fmul v17.4s, v6.4s, v17.4s
-	WORD $0x4eb1d6d1 // fsub v17.4s, v22.4s, v17.4s
-	WORD $0x6e33dcf3 // fmul v19.4s, v7.4s, v19.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	FMOVQ 3648(R4), F19
-	WORD $0x6ea0e676 // fcmgt v22.4s, v19.4s, v0.4s
-	WORD $0x6e601e76 // bsl v22.16b, v19.16b, v0.16b
-	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
-	FMOVQ 3712(R4), F23
-	WORD $0x6e37ded8 // fmul v24.4s, v22.4s, v23.4s
-	WORD $0x6e37dd37 // fmul v23.4s, v9.4s, v23.4s
-	WORD $0x4eb7d537 // fsub v23.4s, v9.4s, v23.4s
-	WORD $0x6e36dd79 // fmul v25.4s, v11.4s, v22.4s
-	WORD $0x4e2ad739 // fadd v25.4s, v25.4s, v10.4s
-	WORD $0x6e38df39 // fmul v25.4s, v25.4s, v24.4s
-	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
-	FMOVQ 3584(R4), F25
-	WORD $0x4e39d6f9 // fadd v25.4s, v23.4s, v25.4s
-	FMOVQ F25, 3712(R4)
-	WORD $0x6e37dd97 // fmul v23.4s, v12.4s, v23.4s
-	FMOVQ 3840(R4), F25
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	FMOVQ F23, 3840(R4)
-	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
-	WORD $0x4e22d5d7 // fadd v23.4s, v14.4s, v2.4s
-	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	WORD $0x4eb3d438 // fsub v24.4s, v1.4s, v19.4s
-	FMOVQ 3968(R4), F25
-	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
-	WORD $0x6e37df17 // fmul v23.4s, v24.4s, v23.4s
-	WORD $0x6e33dcd3 // fmul v19.4s, v6.4s, v19.4s
-	WORD $0x4eb3d6f3 // fsub v19.4s, v23.4s, v19.4s
-	WORD $0x6e36dcf6 // fmul v22.4s, v7.4s, v22.4s
-	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
-	WORD $0x6e30dcf6 // fmul v22.4s, v7.4s, v16.4s
-	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
-	FMOVQ 2112(R4), F23
-	WORD $0x4e37d5f7 // fadd v23.4s, v15.4s, v23.4s
-	FMOVQ F23, 2240(R4)
-	WORD $0x6e2fdd8f // fmul v15.4s, v12.4s, v15.4s
-	FMOVQ 2368(R4), F23
-	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
-	FMOVQ F15, 2368(R4)
-	WORD $0x4eb6d62f // fsub v15.4s, v17.4s, v22.4s
-	FMOVQ 2816(R4), F17
-	WORD $0x4e31d5f1 // fadd v17.4s, v15.4s, v17.4s
-	FMOVQ F17, 2944(R4)
-	WORD $0x6e2fdd8f // fmul v15.4s, v12.4s, v15.4s
-	FMOVQ 3072(R4), F17
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	FMOVQ F15, 3072(R4)
-	WORD $0x4eb6d66f // fsub v15.4s, v19.4s, v22.4s
-	FMOVQ 3520(R4), F17
-	WORD $0x4e31d5f1 // fadd v17.4s, v15.4s, v17.4s
-	FMOVQ F17, 3648(R4)
-	WORD $0x6e2fdd8f // fmul v15.4s, v12.4s, v15.4s
-	FMOVQ 3776(R4), F17
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	FMOVQ F15, 3776(R4)
-	FMOVQ 4352(R4), F15
-	WORD $0x6ea0e5f1 // fcmgt v17.4s, v15.4s, v0.4s
-	WORD $0x6e601df1 // bsl v17.16b, v15.16b, v0.16b
-	FMOVQ 4416(R4), F19
-	WORD $0x6e33de36 // fmul v22.4s, v17.4s, v19.4s
-	WORD $0x6e33dd33 // fmul v19.4s, v9.4s, v19.4s
-	WORD $0x4eb3d533 // fsub v19.4s, v9.4s, v19.4s
-	WORD $0x6e31dd77 // fmul v23.4s, v11.4s, v17.4s
-	WORD $0x4e2ad6f7 // fadd v23.4s, v23.4s, v10.4s
-	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
-	WORD $0x4eb7d673 // fsub v19.4s, v19.4s, v23.4s
-	FMOVQ 4288(R4), F23
-	WORD $0x4e37d677 // fadd v23.4s, v19.4s, v23.4s
-	FMOVQ F23, 4416(R4)
-	WORD $0x6e33dd93 // fmul v19.4s, v12.4s, v19.4s
-	FMOVQ 4544(R4), F23
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	FMOVQ F19, 4544(R4)
-	WORD $0x4e36d693 // fadd v19.4s, v20.4s, v22.4s
-	WORD $0x4e2ed5b4 // fadd v20.4s, v13.4s, v14.4s
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x4eafd436 // fsub v22.4s, v1.4s, v15.4s
-	FMOVQ 4672(R4), F23
-	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
-	WORD $0x6e34ded4 // fmul v20.4s, v22.4s, v20.4s
-	WORD $0x6e2fdccf // fmul v15.4s, v6.4s, v15.4s
-	WORD $0x4eafd68f // fsub v15.4s, v20.4s, v15.4s
-	WORD $0x6e31dcf4 // fmul v20.4s, v7.4s, v17.4s
-	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
-	FMOVQ 5056(R4), F20
-	WORD $0x6ea0e696 // fcmgt v22.4s, v20.4s, v0.4s
-	WORD $0x6e601e96 // bsl v22.16b, v20.16b, v0.16b
-	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
-	FMOVQ 5120(R4), F23
-	WORD $0x6e37ded8 // fmul v24.4s, v22.4s, v23.4s
-	WORD $0x6e37dd37 // fmul v23.4s, v9.4s, v23.4s
-	WORD $0x4eb7d537 // fsub v23.4s, v9.4s, v23.4s
-	WORD $0x6e36dd79 // fmul v25.4s, v11.4s, v22.4s
-	WORD $0x4e2ad739 // fadd v25.4s, v25.4s, v10.4s
-	WORD $0x6e38df39 // fmul v25.4s, v25.4s, v24.4s
-	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
-	FMOVQ 4992(R4), F25
-	WORD $0x4e39d6f9 // fadd v25.4s, v23.4s, v25.4s
-	FMOVQ F25, 5120(R4)
-	WORD $0x6e37dd97 // fmul v23.4s, v12.4s, v23.4s
-	FMOVQ 5248(R4), F25
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	FMOVQ F23, 5248(R4)
-	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
-	WORD $0x4e22d5d7 // fadd v23.4s, v14.4s, v2.4s
-	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	WORD $0x4eb4d438 // fsub v24.4s, v1.4s, v20.4s
-	FMOVQ 5376(R4), F25
-	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
-	WORD $0x6e37df17 // fmul v23.4s, v24.4s, v23.4s
-	WORD $0x6e34dcd4 // fmul v20.4s, v6.4s, v20.4s
-	WORD $0x4eb4d6f4 // fsub v20.4s, v23.4s, v20.4s
-	WORD $0x6e36dcf6 // fmul v22.4s, v7.4s, v22.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x6e31dcf6 // fmul v22.4s, v7.4s, v17.4s
-	WORD $0x6e30dd17 // fmul v23.4s, v8.4s, v16.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
-	FMOVQ 4224(R4), F23
-	WORD $0x4e37d5f7 // fadd v23.4s, v15.4s, v23.4s
-	FMOVQ F23, 4352(R4)
-	WORD $0x6e2fdd8f // fmul v15.4s, v12.4s, v15.4s
-	FMOVQ 4480(R4), F23
-	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
-	FMOVQ F15, 4480(R4)
-	WORD $0x4eb6d68f // fsub v15.4s, v20.4s, v22.4s
-	FMOVQ 4928(R4), F20
-	WORD $0x4e34d5f4 // fadd v20.4s, v15.4s, v20.4s
-	FMOVQ F20, 5056(R4)
-	WORD $0x6e2fdd8f // fmul v15.4s, v12.4s, v15.4s
-	FMOVQ 5184(R4), F20
-	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
-	FMOVQ F15, 5184(R4)
-	WORD $0x4e31d60f // fadd v15.4s, v16.4s, v17.4s
-	FMOVQ 5760(R4), F16
-	WORD $0x6ea0e611 // fcmgt v17.4s, v16.4s, v0.4s
-	WORD $0x6e601e11 // bsl v17.16b, v16.16b, v0.16b
-	FMOVQ 5824(R4), F20
-	WORD $0x6e34de36 // fmul v22.4s, v17.4s, v20.4s
-	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
-	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
-	WORD $0x6e31dd77 // fmul v23.4s, v11.4s, v17.4s
-	WORD $0x4e2ad6f7 // fadd v23.4s, v23.4s, v10.4s
-	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
-	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
-	FMOVQ 5696(R4), F23
-	WORD $0x4e37d697 // fadd v23.4s, v20.4s, v23.4s
-	FMOVQ F23, 5824(R4)
-	WORD $0x6e34dd94 // fmul v20.4s, v12.4s, v20.4s
-	FMOVQ 5952(R4), F23
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	FMOVQ F20, 5952(R4)
-	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
-	WORD $0x4eb0d434 // fsub v20.4s, v1.4s, v16.4s
-	FMOVQ 6080(R4), F22
-	WORD $0x6e36ddad // fmul v13.4s, v13.4s, v22.4s
-	WORD $0x6e2dde8d // fmul v13.4s, v20.4s, v13.4s
-	WORD $0x6e30dcd0 // fmul v16.4s, v6.4s, v16.4s
-	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
-	WORD $0x6e31dcf0 // fmul v16.4s, v7.4s, v17.4s
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	FMOVQ 6464(R4), F16
-	WORD $0x6ea0e614 // fcmgt v20.4s, v16.4s, v0.4s
-	WORD $0x6e601e14 // bsl v20.16b, v16.16b, v0.16b
-	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
-	FMOVQ 6528(R4), F22
-	WORD $0x6e36de97 // fmul v23.4s, v20.4s, v22.4s
-	WORD $0x6e36dd36 // fmul v22.4s, v9.4s, v22.4s
-	WORD $0x4eb6d536 // fsub v22.4s, v9.4s, v22.4s
-	WORD $0x6e34dd78 // fmul v24.4s, v11.4s, v20.4s
-	WORD $0x4e2ad718 // fadd v24.4s, v24.4s, v10.4s
-	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
-	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	FMOVQ 6400(R4), F24
-	WORD $0x4e38d6d8 // fadd v24.4s, v22.4s, v24.4s
-	FMOVQ F24, 6528(R4)
-	WORD $0x6e36dd96 // fmul v22.4s, v12.4s, v22.4s
-	FMOVQ 6656(R4), F24
-	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	FMOVQ F22, 6656(R4)
-	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
-	WORD $0x4eb0d436 // fsub v22.4s, v1.4s, v16.4s
-	FMOVQ 6784(R4), F23
-	WORD $0x6e37ddce // fmul v14.4s, v14.4s, v23.4s
-	WORD $0x6e2edece // fmul v14.4s, v22.4s, v14.4s
-	WORD $0x6e30dcd0 // fmul v16.4s, v6.4s, v16.4s
-	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
-	WORD $0x6e34dcf0 // fmul v16.4s, v7.4s, v20.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	FMOVQ 7168(R4), F16
-	WORD $0x6ea0e614 // fcmgt v20.4s, v16.4s, v0.4s
-	WORD $0x6e601e14 // bsl v20.16b, v16.16b, v0.16b
-	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
-	FMOVQ 7232(R4), F22
-	WORD $0x6e36de97 // fmul v23.4s, v20.4s, v22.4s
-	WORD $0x6e36dd36 // fmul v22.4s, v9.4s, v22.4s
-	WORD $0x4eb6d529 // fsub v9.4s, v9.4s, v22.4s
-	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
-	WORD $0x4e2ad56a // fadd v10.4s, v11.4s, v10.4s
-	WORD $0x6e37dd4a // fmul v10.4s, v10.4s, v23.4s
-	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
-	FMOVQ 7104(R4), F10
-	WORD $0x4e2ad52a // fadd v10.4s, v9.4s, v10.4s
-	FMOVQ F10, 7232(R4)
-	WORD $0x6e29dd89 // fmul v9.4s, v12.4s, v9.4s
-	FMOVQ 7360(R4), F10
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	FMOVQ F9, 7360(R4)
-	WORD $0x4e37d6a9 // fadd v9.4s, v21.4s, v23.4s
-	WORD $0x4eb0d42a // fsub v10.4s, v1.4s, v16.4s
-	FMOVQ 7488(R4), F11
-	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
-	WORD $0x6e22dd42 // fmul v2.4s, v10.4s, v2.4s
-	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
-	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	WORD $0x6e34dce6 // fmul v6.4s, v7.4s, v20.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x6e31dce6 // fmul v6.4s, v7.4s, v17.4s
-	WORD $0x6e2fdd07 // fmul v7.4s, v8.4s, v15.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4ea6d5a7 // fsub v7.4s, v13.4s, v6.4s
-	FMOVQ 5632(R4), F8
-	WORD $0x4e28d4e8 // fadd v8.4s, v7.4s, v8.4s
-	FMOVQ F8, 5760(R4)
-	WORD $0x6e27dd87 // fmul v7.4s, v12.4s, v7.4s
-	FMOVQ 5888(R4), F8
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	FMOVQ F7, 5888(R4)
-	WORD $0x4ea6d5c7 // fsub v7.4s, v14.4s, v6.4s
-	FMOVQ 6336(R4), F8
-	WORD $0x4e28d4e8 // fadd v8.4s, v7.4s, v8.4s
-	FMOVQ F8, 6464(R4)
-	WORD $0x6e27dd87 // fmul v7.4s, v12.4s, v7.4s
-	FMOVQ 6592(R4), F8
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	FMOVQ F7, 6592(R4)
-	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	FMOVQ 7040(R4), F6
-	WORD $0x4e26d446 // fadd v6.4s, v2.4s, v6.4s
-	FMOVQ F6, 7168(R4)
-	WORD $0x6e22dd82 // fmul v2.4s, v12.4s, v2.4s
-	FMOVQ 7296(R4), F6
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	FMOVQ F2, 7296(R4)
-	FMOVQ 128(R4), F2
-	WORD $0x6e33dc66 // fmul v6.4s, v3.4s, v19.4s
-	FMOVQ 448(R4), F7
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4ea2d427 // fsub v7.4s, v1.4s, v2.4s
-	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
-	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
-	WORD $0x4ea2d4c2 // fsub v2.4s, v6.4s, v2.4s
-	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
-	FMOVQ 0(R4), F6
-	WORD $0x4e26d446 // fadd v6.4s, v2.4s, v6.4s
-	FMOVQ F6, 128(R4)
-	WORD $0x6e22dd82 // fmul v2.4s, v12.4s, v2.4s
-	FMOVQ 256(R4), F6
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	FMOVQ F2, 256(R4)
-	FMOVQ 832(R4), F2
-	WORD $0x6e32dc66 // fmul v6.4s, v3.4s, v18.4s
-	FMOVQ 1152(R4), F7
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4ea2d427 // fsub v7.4s, v1.4s, v2.4s
-	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
-	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
-	WORD $0x4ea2d4c2 // fsub v2.4s, v6.4s, v2.4s
-	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
-	FMOVQ 704(R4), F6
-	WORD $0x4e26d446 // fadd v6.4s, v2.4s, v6.4s
-	FMOVQ F6, 832(R4)
-	WORD $0x6e22dd82 // fmul v2.4s, v12.4s, v2.4s
-	FMOVQ 960(R4), F6
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	FMOVQ F2, 960(R4)
-	FMOVQ 1536(R4), F2
-	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
-	FMOVQ 1856(R4), F6
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
-	FMOVQ 1408(R4), F2
-	WORD $0x4e22d422 // fadd v2.4s, v1.4s, v2.4s
-	FMOVQ F2, 1536(R4)
-	WORD $0x6e21dd81 // fmul v1.4s, v12.4s, v1.4s
-	FMOVQ 1664(R4), F2
+	WORD $0x6e34dc42 // fmul v2.4s, v2.4s, v20.4s
+	WORD $0x4ea2d522 // fsub v2.4s, v9.4s, v2.4s
+	FMOVQ 1472(R4), F9
+	WORD $0x6e22dd8a // fmul v10.4s, v12.4s, v2.4s
+	FMOVQ 1728(R4), F11
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x4e22d522 // fadd v2.4s, v9.4s, v2.4s
+	FMOVQ F2, 1600(R4)
+	FMOVQ F10, 1728(R4)
+	WORD $0x6e34dca2 // fmul v2.4s, v5.4s, v20.4s
+	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
+	FMOVQ 1856(R4), F9
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x4eadd429 // fsub v9.4s, v1.4s, v13.4s
+	WORD $0x6e23dd23 // fmul v3.4s, v9.4s, v3.4s
+	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
+	FMOVQ 1408(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	FMOVQ 1664(R4), F9
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 1536(R4)
+	FMOVQ F5, 1664(R4)
+	FMOVQ 2240(R4), F3
+	WORD $0x4e2ed644 // fadd v4.4s, v18.4s, v14.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 2560(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb1d463 // fsub v3.4s, v3.4s, v17.4s
+	FMOVQ 2112(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	FMOVQ 2368(R4), F9
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 2240(R4)
+	FMOVQ F5, 2368(R4)
+	FMOVQ 2944(R4), F3
+	WORD $0x4e22d644 // fadd v4.4s, v18.4s, v2.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 3264(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb1d463 // fsub v3.4s, v3.4s, v17.4s
+	FMOVQ 2816(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	FMOVQ 3072(R4), F9
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 2944(R4)
+	FMOVQ F5, 3072(R4)
+	FMOVQ 3648(R4), F3
+	WORD $0x4e22d5c4 // fadd v4.4s, v14.4s, v2.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 3968(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb1d463 // fsub v3.4s, v3.4s, v17.4s
+	FMOVQ 3520(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	FMOVQ 3776(R4), F9
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 3648(R4)
+	FMOVQ F5, 3776(R4)
+	FMOVQ 4352(R4), F3
+	WORD $0x4e2ed644 // fadd v4.4s, v18.4s, v14.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 4672(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb3d463 // fsub v3.4s, v3.4s, v19.4s
+	FMOVQ 4224(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	FMOVQ 4480(R4), F9
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 4352(R4)
+	FMOVQ F5, 4480(R4)
+	FMOVQ 5056(R4), F3
+	WORD $0x4e22d5c4 // fadd v4.4s, v14.4s, v2.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 5376(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb3d463 // fsub v3.4s, v3.4s, v19.4s
+	FMOVQ 4928(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	FMOVQ 5184(R4), F9
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 5056(R4)
+	FMOVQ F5, 5184(R4)
+	FMOVQ 5760(R4), F3
+	WORD $0x4ea3d424 // fsub v4.4s, v1.4s, v3.4s
+	FMOVQ 6080(R4), F5
+	WORD $0x6e25de45 // fmul v5.4s, v18.4s, v5.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
+	FMOVQ 5632(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	FMOVQ 5888(R4), F9
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 5760(R4)
+	FMOVQ F5, 5888(R4)
+	FMOVQ 6464(R4), F3
+	WORD $0x4ea3d424 // fsub v4.4s, v1.4s, v3.4s
+	FMOVQ 6784(R4), F5
+	WORD $0x6e25ddc5 // fmul v5.4s, v14.4s, v5.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
+	FMOVQ 6336(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	FMOVQ 6592(R4), F9
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 6464(R4)
+	FMOVQ F5, 6592(R4)
+	FMOVQ 7168(R4), F3
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	FMOVQ 7488(R4), F4
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x6ea0e462 // fcmgt v2.4s, v3.4s, v0.4s
+	WORD $0x6e601c62 // bsl v2.16b, v3.16b, v0.16b
+	WORD $0x6e22dce2 // fmul v2.4s, v7.4s, v2.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 1664(R4)
+	WORD $0x4ea8d421 // fsub v1.4s, v1.4s, v8.4s
+	FMOVQ 7040(R4), F2
+	WORD $0x6e21dd83 // fmul v3.4s, v12.4s, v1.4s
+	FMOVQ 7296(R4), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
+	FMOVQ F1, 7168(R4)
+	FMOVQ F3, 7296(R4)
 	SUB $1, R7
 	CMP $1, R7
 	BGE loop3
 done3:
-	FMOVQ 0(R4), F1
-	FMOVQ 256(R4), F2
+	FMOVQ 0(R6), F1
+	FMOVQ 64(R6), F2
+	FMOVQ 128(R6), F3
+	FMOVQ 192(R6), F4
+	FMOVQ 256(R6), F5
+	FMOVQ 320(R6), F6
+	FMOVQ 384(R6), F7
+	FMOVQ 448(R6), F8
+	FMOVQ 512(R6), F9
+	FMOVQ 576(R6), F10
+	FMOVQ 640(R6), F11
+	FMOVQ 704(R6), F12
+	ADD $768, R6
+	FMOVQ 2240(R4), F13
+	WORD $0x6ea0e5bd // fcmgt v29.4s, v13.4s, v0.4s
+	WORD $0x6e601dbd // bsl v29.16b, v13.16b, v0.16b
+	VMOV V29.B16, V13.B16
+	FMOVQ 2304(R4), F14
+	WORD $0x6e2eddaf // fmul v15.4s, v13.4s, v14.4s
+	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
+	WORD $0x4eaed52e // fsub v14.4s, v9.4s, v14.4s
+	WORD $0x6e2ddd70 // fmul v16.4s, v11.4s, v13.4s
+	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
+	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
+	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
+	FMOVQ 2176(R4), F16
+	WORD $0x6e2edd8e // fmul v14.4s, v12.4s, v14.4s
+	FMOVQ 2432(R4), F17
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
+	FMOVQ F14, 2176(R4)
+	FMOVQ 2944(R4), F14
+	WORD $0x6ea0e5dd // fcmgt v29.4s, v14.4s, v0.4s
+	WORD $0x6e601ddd // bsl v29.16b, v14.16b, v0.16b
+	VMOV V29.B16, V14.B16
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	FMOVQ 3008(R4), F16
+	WORD $0x6e30ddd1 // fmul v17.4s, v14.4s, v16.4s
+	WORD $0x6e30dd30 // fmul v16.4s, v9.4s, v16.4s
+	WORD $0x4eb0d530 // fsub v16.4s, v9.4s, v16.4s
+	WORD $0x6e2edd6e // fmul v14.4s, v11.4s, v14.4s
+	WORD $0x4e2ad5ce // fadd v14.4s, v14.4s, v10.4s
+	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
+	WORD $0x4eaed60e // fsub v14.4s, v16.4s, v14.4s
+	FMOVQ 2880(R4), F16
+	WORD $0x6e2edd8e // fmul v14.4s, v12.4s, v14.4s
+	FMOVQ 3136(R4), F18
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
+	FMOVQ F14, 2880(R4)
+	WORD $0x4e31d5ee // fadd v14.4s, v15.4s, v17.4s
+	FMOVQ 3648(R4), F16
+	WORD $0x6ea0e61d // fcmgt v29.4s, v16.4s, v0.4s
+	WORD $0x6e601e1d // bsl v29.16b, v16.16b, v0.16b
+	VMOV V29.B16, V16.B16
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	FMOVQ 3712(R4), F18
+	WORD $0x6e32de13 // fmul v19.4s, v16.4s, v18.4s
+	WORD $0x6e32dd32 // fmul v18.4s, v9.4s, v18.4s
+	WORD $0x4eb2d532 // fsub v18.4s, v9.4s, v18.4s
+	WORD $0x6e30dd70 // fmul v16.4s, v11.4s, v16.4s
+	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	WORD $0x4eb0d650 // fsub v16.4s, v18.4s, v16.4s
+	FMOVQ 3584(R4), F18
+	WORD $0x6e30dd90 // fmul v16.4s, v12.4s, v16.4s
+	FMOVQ 3840(R4), F20
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	WORD $0x4e30d650 // fadd v16.4s, v18.4s, v16.4s
+	FMOVQ F16, 3584(R4)
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	WORD $0x4e33d630 // fadd v16.4s, v17.4s, v19.4s
+	WORD $0x6e2ddcf1 // fmul v17.4s, v7.4s, v13.4s
+	FMOVQ 4352(R4), F18
+	WORD $0x6ea0e65d // fcmgt v29.4s, v18.4s, v0.4s
+	WORD $0x6e601e5d // bsl v29.16b, v18.16b, v0.16b
+	VMOV V29.B16, V18.B16
+	FMOVQ 4416(R4), F19
+	WORD $0x6e33de54 // fmul v20.4s, v18.4s, v19.4s
+	WORD $0x6e33dd33 // fmul v19.4s, v9.4s, v19.4s
+	WORD $0x4eb3d533 // fsub v19.4s, v9.4s, v19.4s
+	WORD $0x6e32dd75 // fmul v21.4s, v11.4s, v18.4s
+	WORD $0x4e2ad6b5 // fadd v21.4s, v21.4s, v10.4s
+	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	FMOVQ 4288(R4), F21
+	WORD $0x6e33dd93 // fmul v19.4s, v12.4s, v19.4s
+	FMOVQ 4544(R4), F22
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x4e33d6b3 // fadd v19.4s, v21.4s, v19.4s
+	FMOVQ F19, 4288(R4)
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	FMOVQ 5056(R4), F19
+	WORD $0x6ea0e67d // fcmgt v29.4s, v19.4s, v0.4s
+	WORD $0x6e601e7d // bsl v29.16b, v19.16b, v0.16b
+	VMOV V29.B16, V19.B16
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	FMOVQ 5120(R4), F20
+	WORD $0x6e34de75 // fmul v21.4s, v19.4s, v20.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
+	WORD $0x6e33dd73 // fmul v19.4s, v11.4s, v19.4s
+	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
+	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
+	WORD $0x4eb3d693 // fsub v19.4s, v20.4s, v19.4s
+	FMOVQ 4992(R4), F20
+	WORD $0x6e33dd93 // fmul v19.4s, v12.4s, v19.4s
+	FMOVQ 5248(R4), F22
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x4e33d693 // fadd v19.4s, v20.4s, v19.4s
+	FMOVQ F19, 4992(R4)
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	WORD $0x6e32dcf3 // fmul v19.4s, v7.4s, v18.4s
+	WORD $0x6e2ddd14 // fmul v20.4s, v8.4s, v13.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	FMOVQ 5760(R4), F18
+	WORD $0x6ea0e65d // fcmgt v29.4s, v18.4s, v0.4s
+	WORD $0x6e601e5d // bsl v29.16b, v18.16b, v0.16b
+	VMOV V29.B16, V18.B16
+	FMOVQ 5824(R4), F20
+	WORD $0x6e34de55 // fmul v21.4s, v18.4s, v20.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
+	WORD $0x6e32dd76 // fmul v22.4s, v11.4s, v18.4s
+	WORD $0x4e2ad6d6 // fadd v22.4s, v22.4s, v10.4s
+	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	FMOVQ 5696(R4), F22
+	WORD $0x6e34dd94 // fmul v20.4s, v12.4s, v20.4s
+	FMOVQ 5952(R4), F23
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x4e34d6d4 // fadd v20.4s, v22.4s, v20.4s
+	FMOVQ F20, 5696(R4)
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	FMOVQ 6464(R4), F20
+	WORD $0x6ea0e69d // fcmgt v29.4s, v20.4s, v0.4s
+	WORD $0x6e601e9d // bsl v29.16b, v20.16b, v0.16b
+	VMOV V29.B16, V20.B16
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	FMOVQ 6528(R4), F21
+	WORD $0x6e35de96 // fmul v22.4s, v20.4s, v21.4s
+	WORD $0x6e35dd35 // fmul v21.4s, v9.4s, v21.4s
+	WORD $0x4eb5d535 // fsub v21.4s, v9.4s, v21.4s
+	WORD $0x6e34dd74 // fmul v20.4s, v11.4s, v20.4s
+	WORD $0x4e2ad694 // fadd v20.4s, v20.4s, v10.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x4eb4d6b4 // fsub v20.4s, v21.4s, v20.4s
+	FMOVQ 6400(R4), F21
+	WORD $0x6e34dd94 // fmul v20.4s, v12.4s, v20.4s
+	FMOVQ 6656(R4), F23
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x4e34d6b4 // fadd v20.4s, v21.4s, v20.4s
+	FMOVQ F20, 6400(R4)
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	FMOVQ 7168(R4), F20
+	WORD $0x6ea0e69d // fcmgt v29.4s, v20.4s, v0.4s
+	WORD $0x6e601e9d // bsl v29.16b, v20.16b, v0.16b
+	VMOV V29.B16, V20.B16
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	FMOVQ 7232(R4), F21
+	WORD $0x6e35de96 // fmul v22.4s, v20.4s, v21.4s
+	WORD $0x6e35dd35 // fmul v21.4s, v9.4s, v21.4s
+	WORD $0x4eb5d535 // fsub v21.4s, v9.4s, v21.4s
+	WORD $0x6e34dd74 // fmul v20.4s, v11.4s, v20.4s
+	WORD $0x4e2ad694 // fadd v20.4s, v20.4s, v10.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x4eb4d6b4 // fsub v20.4s, v21.4s, v20.4s
+	FMOVQ 7104(R4), F21
+	WORD $0x6e34dd94 // fmul v20.4s, v12.4s, v20.4s
+	FMOVQ 7360(R4), F23
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x4e34d6b4 // fadd v20.4s, v21.4s, v20.4s
+	FMOVQ F20, 7104(R4)
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	WORD $0x6e32dcf2 // fmul v18.4s, v7.4s, v18.4s
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	WORD $0x4e28d648 // fadd v8.4s, v18.4s, v8.4s
+	FMOVQ 128(R4), F13
+	WORD $0x4ea2d5b2 // fsub v18.4s, v13.4s, v2.4s
+	WORD $0x6ea0e65d // fcmgt v29.4s, v18.4s, v0.4s
+	WORD $0x6e601e5d // bsl v29.16b, v18.16b, v0.16b
+	VMOV V29.B16, V18.B16
+	FMOVQ 192(R4), F20
+	WORD $0x6e34de55 // fmul v21.4s, v18.4s, v20.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
+	WORD $0x6e32dd72 // fmul v18.4s, v11.4s, v18.4s
+	WORD $0x4e2ad652 // fadd v18.4s, v18.4s, v10.4s
+	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
+	WORD $0x4eb2d692 // fsub v18.4s, v20.4s, v18.4s
+	FMOVQ 64(R4), F20
+	WORD $0x6e32dd92 // fmul v18.4s, v12.4s, v18.4s
+	FMOVQ 320(R4), F22
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x4e32d692 // fadd v18.4s, v20.4s, v18.4s
+	FMOVQ F18, 64(R4)
+	WORD $0x6e35dcb2 // fmul v18.4s, v5.4s, v21.4s
+	WORD $0x6e2edc6e // fmul v14.4s, v3.4s, v14.4s
+	FMOVQ 448(R4), F20
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	WORD $0x4eadd434 // fsub v20.4s, v1.4s, v13.4s
+	WORD $0x6e2ede8e // fmul v14.4s, v20.4s, v14.4s
+	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
+	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
+	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
+	FMOVQ 0(R4), F14
+	WORD $0x6e2ddd8d // fmul v13.4s, v12.4s, v13.4s
+	FMOVQ 256(R4), F20
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	WORD $0x4e2dd5cd // fadd v13.4s, v14.4s, v13.4s
+	FMOVQ F13, 0(R4)
+	FMOVQ 384(R4), F14
+	WORD $0x6eaee5bd // fcmgt v29.4s, v13.4s, v14.4s
+	WORD $0x6e6e1dbd // bsl v29.16b, v13.16b, v14.16b
+	VMOV V29.B16, V13.B16
+	FMOVQ F13, 384(R4)
+	FMOVQ 832(R4), F13
+	WORD $0x4ea2d5ae // fsub v14.4s, v13.4s, v2.4s
+	WORD $0x6ea0e5dd // fcmgt v29.4s, v14.4s, v0.4s
+	WORD $0x6e601ddd // bsl v29.16b, v14.16b, v0.16b
+	VMOV V29.B16, V14.B16
+	FMOVQ 896(R4), F20
+	WORD $0x6e34ddd5 // fmul v21.4s, v14.4s, v20.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
+	WORD $0x6e2edd6e // fmul v14.4s, v11.4s, v14.4s
+	WORD $0x4e2ad5ce // fadd v14.4s, v14.4s, v10.4s
+	WORD $0x6e35ddce // fmul v14.4s, v14.4s, v21.4s
+	WORD $0x4eaed68e // fsub v14.4s, v20.4s, v14.4s
+	FMOVQ 768(R4), F20
+	WORD $0x6e2edd8e // fmul v14.4s, v12.4s, v14.4s
+	FMOVQ 1024(R4), F22
+	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
+	WORD $0x4e2ed68e // fadd v14.4s, v20.4s, v14.4s
+	FMOVQ F14, 768(R4)
+	WORD $0x6e35dcae // fmul v14.4s, v5.4s, v21.4s
+	WORD $0x6e2fdc6f // fmul v15.4s, v3.4s, v15.4s
+	FMOVQ 1152(R4), F20
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	WORD $0x4eadd434 // fsub v20.4s, v1.4s, v13.4s
+	WORD $0x6e2fde8f // fmul v15.4s, v20.4s, v15.4s
+	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
+	WORD $0x4eadd5ed // fsub v13.4s, v15.4s, v13.4s
+	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
+	FMOVQ 704(R4), F15
+	WORD $0x6e2ddd8d // fmul v13.4s, v12.4s, v13.4s
+	FMOVQ 960(R4), F20
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	WORD $0x4e2dd5ed // fadd v13.4s, v15.4s, v13.4s
+	FMOVQ F13, 704(R4)
+	FMOVQ 1088(R4), F15
+	WORD $0x6eafe5bd // fcmgt v29.4s, v13.4s, v15.4s
+	WORD $0x6e6f1dbd // bsl v29.16b, v13.16b, v15.16b
+	VMOV V29.B16, V13.B16
+	FMOVQ F13, 1088(R4)
+	FMOVQ 1536(R4), F13
+	WORD $0x4ea2d5a2 // fsub v2.4s, v13.4s, v2.4s
+	WORD $0x6ea0e45d // fcmgt v29.4s, v2.4s, v0.4s
+	WORD $0x6e601c5d // bsl v29.16b, v2.16b, v0.16b
+	VMOV V29.B16, V2.B16
+	FMOVQ 1600(R4), F15
+	WORD $0x6e2fdc54 // fmul v20.4s, v2.4s, v15.4s
+	WORD $0x6e2fdd2f // fmul v15.4s, v9.4s, v15.4s
+	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
+	WORD $0x6e22dd62 // fmul v2.4s, v11.4s, v2.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x6e34dc42 // fmul v2.4s, v2.4s, v20.4s
+	WORD $0x4ea2d522 // fsub v2.4s, v9.4s, v2.4s
+	FMOVQ 1472(R4), F9
+	WORD $0x6e22dd82 // fmul v2.4s, v12.4s, v2.4s
+	FMOVQ 1728(R4), F10
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x4e22d522 // fadd v2.4s, v9.4s, v2.4s
+	FMOVQ F2, 1472(R4)
+	WORD $0x6e34dca2 // fmul v2.4s, v5.4s, v20.4s
+	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
+	FMOVQ 1856(R4), F9
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x4eadd429 // fsub v9.4s, v1.4s, v13.4s
+	WORD $0x6e23dd23 // fmul v3.4s, v9.4s, v3.4s
+	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
+	FMOVQ 1408(R4), F4
+	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
+	FMOVQ 1664(R4), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 1408(R4)
+	FMOVQ 1792(R4), F4
+	WORD $0x6ea4e47d // fcmgt v29.4s, v3.4s, v4.4s
+	WORD $0x6e641c7d // bsl v29.16b, v3.16b, v4.16b
+	VMOV V29.B16, V3.B16
+	FMOVQ F3, 1792(R4)
+	FMOVQ 2240(R4), F3
+	WORD $0x4e2ed644 // fadd v4.4s, v18.4s, v14.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 2560(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb1d463 // fsub v3.4s, v3.4s, v17.4s
+	FMOVQ 2112(R4), F4
+	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
+	FMOVQ 2368(R4), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 2112(R4)
+	FMOVQ 2496(R4), F4
+	WORD $0x6ea4e47d // fcmgt v29.4s, v3.4s, v4.4s
+	WORD $0x6e641c7d // bsl v29.16b, v3.16b, v4.16b
+	VMOV V29.B16, V3.B16
+	FMOVQ F3, 2496(R4)
+	FMOVQ 2944(R4), F3
+	WORD $0x4e22d644 // fadd v4.4s, v18.4s, v2.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 3264(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb1d463 // fsub v3.4s, v3.4s, v17.4s
+	FMOVQ 2816(R4), F4
+	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
+	FMOVQ 3072(R4), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 2816(R4)
+	FMOVQ 3200(R4), F4
+	WORD $0x6ea4e47d // fcmgt v29.4s, v3.4s, v4.4s
+	WORD $0x6e641c7d // bsl v29.16b, v3.16b, v4.16b
+	VMOV V29.B16, V3.B16
+	FMOVQ F3, 3200(R4)
+	FMOVQ 3648(R4), F3
+	WORD $0x4e22d5c4 // fadd v4.4s, v14.4s, v2.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 3968(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb1d463 // fsub v3.4s, v3.4s, v17.4s
+	FMOVQ 3520(R4), F4
+	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
+	FMOVQ 3776(R4), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 3520(R4)
+	FMOVQ 3904(R4), F4
+	WORD $0x6ea4e47d // fcmgt v29.4s, v3.4s, v4.4s
+	WORD $0x6e641c7d // bsl v29.16b, v3.16b, v4.16b
+	VMOV V29.B16, V3.B16
+	FMOVQ F3, 3904(R4)
+	FMOVQ 4352(R4), F3
+	WORD $0x4e2ed644 // fadd v4.4s, v18.4s, v14.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 4672(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb3d463 // fsub v3.4s, v3.4s, v19.4s
+	FMOVQ 4224(R4), F4
+	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
+	FMOVQ 4480(R4), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 4224(R4)
+	FMOVQ 4608(R4), F4
+	WORD $0x6ea4e47d // fcmgt v29.4s, v3.4s, v4.4s
+	WORD $0x6e641c7d // bsl v29.16b, v3.16b, v4.16b
+	VMOV V29.B16, V3.B16
+	FMOVQ F3, 4608(R4)
+	FMOVQ 5056(R4), F3
+	WORD $0x4e22d5c4 // fadd v4.4s, v14.4s, v2.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 5376(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb3d463 // fsub v3.4s, v3.4s, v19.4s
+	FMOVQ 4928(R4), F4
+	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
+	FMOVQ 5184(R4), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 4928(R4)
+	FMOVQ 5312(R4), F4
+	WORD $0x6ea4e47d // fcmgt v29.4s, v3.4s, v4.4s
+	WORD $0x6e641c7d // bsl v29.16b, v3.16b, v4.16b
+	VMOV V29.B16, V3.B16
+	FMOVQ F3, 5312(R4)
+	FMOVQ 5760(R4), F3
+	WORD $0x4ea3d424 // fsub v4.4s, v1.4s, v3.4s
+	FMOVQ 6080(R4), F5
+	WORD $0x6e25de45 // fmul v5.4s, v18.4s, v5.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
+	FMOVQ 5632(R4), F4
+	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
+	FMOVQ 5888(R4), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 5632(R4)
+	FMOVQ 6016(R4), F4
+	WORD $0x6ea4e47d // fcmgt v29.4s, v3.4s, v4.4s
+	WORD $0x6e641c7d // bsl v29.16b, v3.16b, v4.16b
+	VMOV V29.B16, V3.B16
+	FMOVQ F3, 6016(R4)
+	FMOVQ 6464(R4), F3
+	WORD $0x4ea3d424 // fsub v4.4s, v1.4s, v3.4s
+	FMOVQ 6784(R4), F5
+	WORD $0x6e25ddc5 // fmul v5.4s, v14.4s, v5.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
+	FMOVQ 6336(R4), F4
+	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
+	FMOVQ 6592(R4), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 6336(R4)
+	FMOVQ 6720(R4), F4
+	WORD $0x6ea4e47d // fcmgt v29.4s, v3.4s, v4.4s
+	WORD $0x6e641c7d // bsl v29.16b, v3.16b, v4.16b
+	VMOV V29.B16, V3.B16
+	FMOVQ F3, 6720(R4)
+	FMOVQ 7168(R4), F3
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	FMOVQ 7488(R4), F4
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x6ea0e462 // fcmgt v2.4s, v3.4s, v0.4s
+	WORD $0x6e601c62 // bsl v2.16b, v3.16b, v0.16b
+	WORD $0x6e22dce2 // fmul v2.4s, v7.4s, v2.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 0(R4)
-	FMOVQ F1, 128(R4)
-	FMOVQ F0, 256(R4)
-	FMOVQ 384(R4), F2
-	WORD $0x6ea2e43d // fcmgt v29.4s, v1.4s, v2.4s
-	WORD $0x6e621c3d // bsl v29.16b, v1.16b, v2.16b
-	VMOV V29.B16, V1.B16
-	FMOVQ F1, 384(R4)
-	FMOVQ 64(R4), F1
-	FMOVQ 320(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 64(R4)
-	FMOVQ F1, 192(R4)
-	FMOVQ F0, 320(R4)
-	FMOVQ 704(R4), F1
-	FMOVQ 960(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 704(R4)
-	FMOVQ F1, 832(R4)
-	FMOVQ F0, 960(R4)
-	FMOVQ 1088(R4), F2
-	WORD $0x6ea2e43d // fcmgt v29.4s, v1.4s, v2.4s
-	WORD $0x6e621c3d // bsl v29.16b, v1.16b, v2.16b
-	VMOV V29.B16, V1.B16
-	FMOVQ F1, 1088(R4)
-	FMOVQ 768(R4), F1
-	FMOVQ 1024(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 768(R4)
-	FMOVQ F1, 896(R4)
-	FMOVQ F0, 1024(R4)
-	FMOVQ 1408(R4), F1
-	FMOVQ 1664(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 1408(R4)
-	FMOVQ F1, 1536(R4)
-	FMOVQ F0, 1664(R4)
-	FMOVQ 1792(R4), F2
-	WORD $0x6ea2e43d // fcmgt v29.4s, v1.4s, v2.4s
-	WORD $0x6e621c3d // bsl v29.16b, v1.16b, v2.16b
-	VMOV V29.B16, V1.B16
-	FMOVQ F1, 1792(R4)
-	FMOVQ 1472(R4), F1
-	FMOVQ 1728(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 1472(R4)
-	FMOVQ F1, 1600(R4)
-	FMOVQ F0, 1728(R4)
-	FMOVQ 2112(R4), F1
-	FMOVQ 2368(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 2112(R4)
-	FMOVQ F1, 2240(R4)
-	FMOVQ F0, 2368(R4)
-	FMOVQ 2496(R4), F2
-	WORD $0x6ea2e43d // fcmgt v29.4s, v1.4s, v2.4s
-	WORD $0x6e621c3d // bsl v29.16b, v1.16b, v2.16b
-	VMOV V29.B16, V1.B16
-	FMOVQ F1, 2496(R4)
-	FMOVQ 2176(R4), F1
-	FMOVQ 2432(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 2176(R4)
-	FMOVQ F1, 2304(R4)
-	FMOVQ F0, 2432(R4)
-	FMOVQ 2816(R4), F1
-	FMOVQ 3072(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 2816(R4)
-	FMOVQ F1, 2944(R4)
-	FMOVQ F0, 3072(R4)
-	FMOVQ 3200(R4), F2
-	WORD $0x6ea2e43d // fcmgt v29.4s, v1.4s, v2.4s
-	WORD $0x6e621c3d // bsl v29.16b, v1.16b, v2.16b
-	VMOV V29.B16, V1.B16
-	FMOVQ F1, 3200(R4)
-	FMOVQ 2880(R4), F1
-	FMOVQ 3136(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 2880(R4)
-	FMOVQ F1, 3008(R4)
-	FMOVQ F0, 3136(R4)
-	FMOVQ 3520(R4), F1
-	FMOVQ 3776(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 3520(R4)
-	FMOVQ F1, 3648(R4)
-	FMOVQ F0, 3776(R4)
-	FMOVQ 3904(R4), F2
-	WORD $0x6ea2e43d // fcmgt v29.4s, v1.4s, v2.4s
-	WORD $0x6e621c3d // bsl v29.16b, v1.16b, v2.16b
-	VMOV V29.B16, V1.B16
-	FMOVQ F1, 3904(R4)
-	FMOVQ 3584(R4), F1
-	FMOVQ 3840(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 3584(R4)
-	FMOVQ F1, 3712(R4)
-	FMOVQ F0, 3840(R4)
-	FMOVQ 4224(R4), F1
-	FMOVQ 4480(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 4224(R4)
-	FMOVQ F1, 4352(R4)
-	FMOVQ F0, 4480(R4)
-	FMOVQ 4608(R4), F2
-	WORD $0x6ea2e43d // fcmgt v29.4s, v1.4s, v2.4s
-	WORD $0x6e621c3d // bsl v29.16b, v1.16b, v2.16b
-	VMOV V29.B16, V1.B16
-	FMOVQ F1, 4608(R4)
-	FMOVQ 4288(R4), F1
-	FMOVQ 4544(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 4288(R4)
-	FMOVQ F1, 4416(R4)
-	FMOVQ F0, 4544(R4)
-	FMOVQ 4928(R4), F1
-	FMOVQ 5184(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 4928(R4)
-	FMOVQ F1, 5056(R4)
-	FMOVQ F0, 5184(R4)
-	FMOVQ 5312(R4), F2
-	WORD $0x6ea2e43d // fcmgt v29.4s, v1.4s, v2.4s
-	WORD $0x6e621c3d // bsl v29.16b, v1.16b, v2.16b
-	VMOV V29.B16, V1.B16
-	FMOVQ F1, 5312(R4)
-	FMOVQ 4992(R4), F1
-	FMOVQ 5248(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 4992(R4)
-	FMOVQ F1, 5120(R4)
-	FMOVQ F0, 5248(R4)
-	FMOVQ 5632(R4), F1
-	FMOVQ 5888(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 5632(R4)
-	FMOVQ F1, 5760(R4)
-	FMOVQ F0, 5888(R4)
-	FMOVQ 6016(R4), F2
-	WORD $0x6ea2e43d // fcmgt v29.4s, v1.4s, v2.4s
-	WORD $0x6e621c3d // bsl v29.16b, v1.16b, v2.16b
-	VMOV V29.B16, V1.B16
-	FMOVQ F1, 6016(R4)
-	FMOVQ 5696(R4), F1
-	FMOVQ 5952(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 5696(R4)
-	FMOVQ F1, 5824(R4)
-	FMOVQ F0, 5952(R4)
-	FMOVQ 6336(R4), F1
-	FMOVQ 6592(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 6336(R4)
-	FMOVQ F1, 6464(R4)
-	FMOVQ F0, 6592(R4)
-	FMOVQ 6720(R4), F2
-	WORD $0x6ea2e43d // fcmgt v29.4s, v1.4s, v2.4s
-	WORD $0x6e621c3d // bsl v29.16b, v1.16b, v2.16b
-	VMOV V29.B16, V1.B16
-	FMOVQ F1, 6720(R4)
-	FMOVQ 6400(R4), F1
-	FMOVQ 6656(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 6400(R4)
-	FMOVQ F1, 6528(R4)
-	FMOVQ F0, 6656(R4)
-	FMOVQ 7040(R4), F1
-	FMOVQ 7296(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4ea8d421 // fsub v1.4s, v1.4s, v8.4s
+	FMOVQ 7040(R4), F2
+	WORD $0x6e21dd81 // fmul v1.4s, v12.4s, v1.4s
+	FMOVQ 7296(R4), F3
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
 	FMOVQ F1, 7040(R4)
-	FMOVQ F1, 7168(R4)
-	FMOVQ F0, 7296(R4)
 	FMOVQ 7424(R4), F2
 	WORD $0x6ea2e43d // fcmgt v29.4s, v1.4s, v2.4s
 	WORD $0x6e621c3d // bsl v29.16b, v1.16b, v2.16b
 	VMOV V29.B16, V1.B16
 	FMOVQ F1, 7424(R4)
-	FMOVQ 7104(R4), F1
-	FMOVQ 7360(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 7104(R4)
-	FMOVQ F1, 7232(R4)
-	FMOVQ F0, 7360(R4)
 	SUB $1, R5
 	CMP $1, R5
 	BGE loop2
@@ -2520,7 +5599,340 @@ loop1:
 loop2:
 	MOVD lowNonword_rates(R0), R6
 	ADD R2<<2, R6
-	MOVD $4, R7
+	FMOVQ 0(R6), F1
+	FMOVQ 64(R6), F2
+	FMOVQ 128(R6), F3
+	FMOVQ 192(R6), F4
+	FMOVQ 256(R6), F5
+	FMOVQ 320(R6), F6
+	FMOVQ 384(R6), F7
+	FMOVQ 448(R6), F8
+	FMOVQ 512(R6), F9
+	FMOVQ 576(R6), F10
+	FMOVQ 640(R6), F11
+	FMOVQ 704(R6), F12
+	ADD $768, R6
+	FMOVQ 2112(R4), F13
+	WORD $0x6ea0e5bd // fcmgt v29.4s, v13.4s, v0.4s
+	WORD $0x6e601dbd // bsl v29.16b, v13.16b, v0.16b
+	VMOV V29.B16, V13.B16
+	FMOVQ 2176(R4), F14
+	WORD $0x6e2eddaf // fmul v15.4s, v13.4s, v14.4s
+	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
+	WORD $0x4eaed52e // fsub v14.4s, v9.4s, v14.4s
+	WORD $0x6e2ddd70 // fmul v16.4s, v11.4s, v13.4s
+	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
+	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
+	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
+	FMOVQ 2176(R4), F16
+	WORD $0x6e2edd91 // fmul v17.4s, v12.4s, v14.4s
+	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
+	FMOVQ F14, 2304(R4)
+	FMOVQ F17, 2432(R4)
+	WORD $0x6e2ddcee // fmul v14.4s, v7.4s, v13.4s
+	FMOVQ 2816(R4), F16
+	WORD $0x6ea0e61d // fcmgt v29.4s, v16.4s, v0.4s
+	WORD $0x6e601e1d // bsl v29.16b, v16.16b, v0.16b
+	VMOV V29.B16, V16.B16
+	FMOVQ 2880(R4), F17
+	WORD $0x6e31de12 // fmul v18.4s, v16.4s, v17.4s
+	WORD $0x6e31dd31 // fmul v17.4s, v9.4s, v17.4s
+	WORD $0x4eb1d531 // fsub v17.4s, v9.4s, v17.4s
+	WORD $0x6e30dd73 // fmul v19.4s, v11.4s, v16.4s
+	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
+	WORD $0x6e32de73 // fmul v19.4s, v19.4s, v18.4s
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	FMOVQ 2880(R4), F19
+	WORD $0x6e31dd94 // fmul v20.4s, v12.4s, v17.4s
+	WORD $0x4e31d671 // fadd v17.4s, v19.4s, v17.4s
+	FMOVQ F17, 3008(R4)
+	FMOVQ F20, 3136(R4)
+	WORD $0x4e32d5f1 // fadd v17.4s, v15.4s, v18.4s
+	FMOVQ 3520(R4), F19
+	WORD $0x6ea0e67d // fcmgt v29.4s, v19.4s, v0.4s
+	WORD $0x6e601e7d // bsl v29.16b, v19.16b, v0.16b
+	VMOV V29.B16, V19.B16
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	FMOVQ 3584(R4), F20
+	WORD $0x6e34de75 // fmul v21.4s, v19.4s, v20.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
+	WORD $0x6e33dd73 // fmul v19.4s, v11.4s, v19.4s
+	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
+	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
+	WORD $0x4eb3d693 // fsub v19.4s, v20.4s, v19.4s
+	FMOVQ 3584(R4), F20
+	WORD $0x6e33dd96 // fmul v22.4s, v12.4s, v19.4s
+	WORD $0x4e33d693 // fadd v19.4s, v20.4s, v19.4s
+	FMOVQ F19, 3712(R4)
+	FMOVQ F22, 3840(R4)
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	WORD $0x6e30dcf3 // fmul v19.4s, v7.4s, v16.4s
+	WORD $0x6e2ddd14 // fmul v20.4s, v8.4s, v13.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	FMOVQ 4224(R4), F16
+	WORD $0x6ea0e61d // fcmgt v29.4s, v16.4s, v0.4s
+	WORD $0x6e601e1d // bsl v29.16b, v16.16b, v0.16b
+	VMOV V29.B16, V16.B16
+	FMOVQ 4288(R4), F20
+	WORD $0x6e34de15 // fmul v21.4s, v16.4s, v20.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
+	WORD $0x6e30dd76 // fmul v22.4s, v11.4s, v16.4s
+	WORD $0x4e2ad6d6 // fadd v22.4s, v22.4s, v10.4s
+	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	FMOVQ 4288(R4), F22
+	WORD $0x6e34dd97 // fmul v23.4s, v12.4s, v20.4s
+	WORD $0x4e34d6d4 // fadd v20.4s, v22.4s, v20.4s
+	FMOVQ F20, 4416(R4)
+	FMOVQ F23, 4544(R4)
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	FMOVQ 4928(R4), F20
+	WORD $0x6ea0e69d // fcmgt v29.4s, v20.4s, v0.4s
+	WORD $0x6e601e9d // bsl v29.16b, v20.16b, v0.16b
+	VMOV V29.B16, V20.B16
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	FMOVQ 4992(R4), F21
+	WORD $0x6e35de96 // fmul v22.4s, v20.4s, v21.4s
+	WORD $0x6e35dd35 // fmul v21.4s, v9.4s, v21.4s
+	WORD $0x4eb5d535 // fsub v21.4s, v9.4s, v21.4s
+	WORD $0x6e34dd74 // fmul v20.4s, v11.4s, v20.4s
+	WORD $0x4e2ad694 // fadd v20.4s, v20.4s, v10.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x4eb4d6b4 // fsub v20.4s, v21.4s, v20.4s
+	FMOVQ 4992(R4), F21
+	WORD $0x6e34dd97 // fmul v23.4s, v12.4s, v20.4s
+	WORD $0x4e34d6b4 // fadd v20.4s, v21.4s, v20.4s
+	FMOVQ F20, 5120(R4)
+	FMOVQ F23, 5248(R4)
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	FMOVQ 5632(R4), F20
+	WORD $0x6ea0e69d // fcmgt v29.4s, v20.4s, v0.4s
+	WORD $0x6e601e9d // bsl v29.16b, v20.16b, v0.16b
+	VMOV V29.B16, V20.B16
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	FMOVQ 5696(R4), F21
+	WORD $0x6e35de96 // fmul v22.4s, v20.4s, v21.4s
+	WORD $0x6e35dd35 // fmul v21.4s, v9.4s, v21.4s
+	WORD $0x4eb5d535 // fsub v21.4s, v9.4s, v21.4s
+	WORD $0x6e34dd74 // fmul v20.4s, v11.4s, v20.4s
+	WORD $0x4e2ad694 // fadd v20.4s, v20.4s, v10.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x4eb4d6b4 // fsub v20.4s, v21.4s, v20.4s
+	FMOVQ 5696(R4), F21
+	WORD $0x6e34dd97 // fmul v23.4s, v12.4s, v20.4s
+	WORD $0x4e34d6b4 // fadd v20.4s, v21.4s, v20.4s
+	FMOVQ F20, 5824(R4)
+	FMOVQ F23, 5952(R4)
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	WORD $0x6e30dcf0 // fmul v16.4s, v7.4s, v16.4s
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	WORD $0x4e28d608 // fadd v8.4s, v16.4s, v8.4s
+	FMOVQ 0(R4), F13
+	WORD $0x4ea2d5b0 // fsub v16.4s, v13.4s, v2.4s
+	WORD $0x6ea0e61d // fcmgt v29.4s, v16.4s, v0.4s
+	WORD $0x6e601e1d // bsl v29.16b, v16.16b, v0.16b
+	VMOV V29.B16, V16.B16
+	FMOVQ 64(R4), F20
+	WORD $0x6e34de15 // fmul v21.4s, v16.4s, v20.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
+	WORD $0x6e30dd70 // fmul v16.4s, v11.4s, v16.4s
+	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
+	WORD $0x6e35de10 // fmul v16.4s, v16.4s, v21.4s
+	WORD $0x4eb0d690 // fsub v16.4s, v20.4s, v16.4s
+	FMOVQ 64(R4), F20
+	WORD $0x6e30dd96 // fmul v22.4s, v12.4s, v16.4s
+	WORD $0x4e30d690 // fadd v16.4s, v20.4s, v16.4s
+	FMOVQ F16, 192(R4)
+	FMOVQ F22, 320(R4)
+	WORD $0x6e35dcb0 // fmul v16.4s, v5.4s, v21.4s
+	WORD $0x6e32dc72 // fmul v18.4s, v3.4s, v18.4s
+	FMOVQ 448(R4), F20
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x4eadd434 // fsub v20.4s, v1.4s, v13.4s
+	WORD $0x6e32de92 // fmul v18.4s, v20.4s, v18.4s
+	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
+	WORD $0x4eadd64d // fsub v13.4s, v18.4s, v13.4s
+	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
+	FMOVQ 0(R4), F18
+	WORD $0x6e2ddd94 // fmul v20.4s, v12.4s, v13.4s
+	WORD $0x4e2dd64d // fadd v13.4s, v18.4s, v13.4s
+	FMOVQ F13, 128(R4)
+	FMOVQ F20, 256(R4)
+	FMOVQ 704(R4), F13
+	WORD $0x4ea2d5b2 // fsub v18.4s, v13.4s, v2.4s
+	WORD $0x6ea0e65d // fcmgt v29.4s, v18.4s, v0.4s
+	WORD $0x6e601e5d // bsl v29.16b, v18.16b, v0.16b
+	VMOV V29.B16, V18.B16
+	FMOVQ 768(R4), F20
+	WORD $0x6e34de55 // fmul v21.4s, v18.4s, v20.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
+	WORD $0x6e32dd72 // fmul v18.4s, v11.4s, v18.4s
+	WORD $0x4e2ad652 // fadd v18.4s, v18.4s, v10.4s
+	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
+	WORD $0x4eb2d692 // fsub v18.4s, v20.4s, v18.4s
+	FMOVQ 768(R4), F20
+	WORD $0x6e32dd96 // fmul v22.4s, v12.4s, v18.4s
+	WORD $0x4e32d692 // fadd v18.4s, v20.4s, v18.4s
+	FMOVQ F18, 896(R4)
+	FMOVQ F22, 1024(R4)
+	WORD $0x6e35dcb2 // fmul v18.4s, v5.4s, v21.4s
+	WORD $0x6e31dc71 // fmul v17.4s, v3.4s, v17.4s
+	FMOVQ 1152(R4), F20
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	WORD $0x4eadd434 // fsub v20.4s, v1.4s, v13.4s
+	WORD $0x6e31de91 // fmul v17.4s, v20.4s, v17.4s
+	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
+	WORD $0x4eadd62d // fsub v13.4s, v17.4s, v13.4s
+	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
+	FMOVQ 704(R4), F17
+	WORD $0x6e2ddd94 // fmul v20.4s, v12.4s, v13.4s
+	WORD $0x4e2dd62d // fadd v13.4s, v17.4s, v13.4s
+	FMOVQ F13, 832(R4)
+	FMOVQ F20, 960(R4)
+	FMOVQ 1408(R4), F13
+	WORD $0x4ea2d5a2 // fsub v2.4s, v13.4s, v2.4s
+	WORD $0x6ea0e45d // fcmgt v29.4s, v2.4s, v0.4s
+	WORD $0x6e601c5d // bsl v29.16b, v2.16b, v0.16b
+	VMOV V29.B16, V2.B16
+	FMOVQ 1472(R4), F17
+	WORD $0x6e31dc54 // fmul v20.4s, v2.4s, v17.4s
+	WORD $0x6e31dd31 // fmul v17.4s, v9.4s, v17.4s
+	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
+	WORD $0x6e22dd62 // fmul v2.4s, v11.4s, v2.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x6e34dc42 // fmul v2.4s, v2.4s, v20.4s
+	WORD $0x4ea2d522 // fsub v2.4s, v9.4s, v2.4s
+	FMOVQ 1472(R4), F9
+	WORD $0x6e22dd8a // fmul v10.4s, v12.4s, v2.4s
+	WORD $0x4e22d522 // fadd v2.4s, v9.4s, v2.4s
+	FMOVQ F2, 1600(R4)
+	FMOVQ F10, 1728(R4)
+	WORD $0x6e34dca2 // fmul v2.4s, v5.4s, v20.4s
+	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
+	FMOVQ 1856(R4), F9
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x4eadd429 // fsub v9.4s, v1.4s, v13.4s
+	WORD $0x6e23dd23 // fmul v3.4s, v9.4s, v3.4s
+	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
+	FMOVQ 1408(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 1536(R4)
+	FMOVQ F5, 1664(R4)
+	FMOVQ 2112(R4), F3
+	WORD $0x4e22d644 // fadd v4.4s, v18.4s, v2.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 2560(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eaed463 // fsub v3.4s, v3.4s, v14.4s
+	FMOVQ 2112(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 2240(R4)
+	FMOVQ F5, 2368(R4)
+	FMOVQ 2816(R4), F3
+	WORD $0x4e32d604 // fadd v4.4s, v16.4s, v18.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 3264(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb3d463 // fsub v3.4s, v3.4s, v19.4s
+	FMOVQ 2816(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 2944(R4)
+	FMOVQ F5, 3072(R4)
+	FMOVQ 3520(R4), F3
+	WORD $0x4e22d644 // fadd v4.4s, v18.4s, v2.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 3968(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb3d463 // fsub v3.4s, v3.4s, v19.4s
+	FMOVQ 3520(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 3648(R4)
+	FMOVQ F5, 3776(R4)
+	FMOVQ 4224(R4), F3
+	WORD $0x4ea3d424 // fsub v4.4s, v1.4s, v3.4s
+	FMOVQ 4672(R4), F5
+	WORD $0x6e25de05 // fmul v5.4s, v16.4s, v5.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
+	FMOVQ 4224(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 4352(R4)
+	FMOVQ F5, 4480(R4)
+	FMOVQ 4928(R4), F3
+	WORD $0x4ea3d424 // fsub v4.4s, v1.4s, v3.4s
+	FMOVQ 5376(R4), F5
+	WORD $0x6e25de45 // fmul v5.4s, v18.4s, v5.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
+	FMOVQ 4928(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 5056(R4)
+	FMOVQ F5, 5184(R4)
+	FMOVQ 5632(R4), F3
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	FMOVQ 6080(R4), F4
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x6ea0e462 // fcmgt v2.4s, v3.4s, v0.4s
+	WORD $0x6e601c62 // bsl v2.16b, v3.16b, v0.16b
+	WORD $0x6e22dce2 // fmul v2.4s, v7.4s, v2.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4ea8d421 // fsub v1.4s, v1.4s, v8.4s
+	FMOVQ 5632(R4), F2
+	WORD $0x6e21dd83 // fmul v3.4s, v12.4s, v1.4s
+	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
+	FMOVQ F1, 5760(R4)
+	FMOVQ F3, 5888(R4)
+	MOVD $2, R7
 	CMP $1, R7
 	BLT done3
 loop3:
@@ -2537,73 +5949,31 @@ loop3:
 	FMOVQ 640(R6), F11
 	FMOVQ 704(R6), F12
 	ADD $768, R6
-	FMOVQ 128(R4), F13
-	WORD $0x4ea2d5ad // fsub v13.4s, v13.4s, v2.4s
+	FMOVQ 2240(R4), F13
 	WORD $0x6ea0e5bd // fcmgt v29.4s, v13.4s, v0.4s
 	WORD $0x6e601dbd // bsl v29.16b, v13.16b, v0.16b
 	VMOV V29.B16, V13.B16
-	FMOVQ 192(R4), F14
+	FMOVQ 2304(R4), F14
 	WORD $0x6e2eddaf // fmul v15.4s, v13.4s, v14.4s
 	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
 	WORD $0x4eaed52e // fsub v14.4s, v9.4s, v14.4s
-	WORD $0x6e2ddd6d // fmul v13.4s, v11.4s, v13.4s
-	WORD $0x4e2ad5ad // fadd v13.4s, v13.4s, v10.4s
-	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
-	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
-	FMOVQ 64(R4), F14
-	WORD $0x4e2ed5ae // fadd v14.4s, v13.4s, v14.4s
-	FMOVQ F14, 192(R4)
-	WORD $0x6e2ddd8d // fmul v13.4s, v12.4s, v13.4s
-	FMOVQ 320(R4), F14
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	FMOVQ F13, 320(R4)
-	WORD $0x6e2fdcad // fmul v13.4s, v5.4s, v15.4s
-	FMOVQ 832(R4), F14
-	WORD $0x4ea2d5ce // fsub v14.4s, v14.4s, v2.4s
-	WORD $0x6ea0e5dd // fcmgt v29.4s, v14.4s, v0.4s
-	WORD $0x6e601ddd // bsl v29.16b, v14.16b, v0.16b
-	VMOV V29.B16, V14.B16
-	FMOVQ 896(R4), F15
-	WORD $0x6e2fddd0 // fmul v16.4s, v14.4s, v15.4s
-	WORD $0x6e2fdd2f // fmul v15.4s, v9.4s, v15.4s
-	WORD $0x4eafd52f // fsub v15.4s, v9.4s, v15.4s
-	WORD $0x6e2edd6e // fmul v14.4s, v11.4s, v14.4s
-	WORD $0x4e2ad5ce // fadd v14.4s, v14.4s, v10.4s
-	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
-	WORD $0x4eaed5ee // fsub v14.4s, v15.4s, v14.4s
-	FMOVQ 768(R4), F15
-	WORD $0x4e2fd5cf // fadd v15.4s, v14.4s, v15.4s
-	FMOVQ F15, 896(R4)
-	WORD $0x6e2edd8e // fmul v14.4s, v12.4s, v14.4s
-	FMOVQ 1024(R4), F15
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	FMOVQ F14, 1024(R4)
-	WORD $0x6e30dcae // fmul v14.4s, v5.4s, v16.4s
-	FMOVQ 1536(R4), F15
-	WORD $0x4ea2d5e2 // fsub v2.4s, v15.4s, v2.4s
-	WORD $0x6ea0e45d // fcmgt v29.4s, v2.4s, v0.4s
-	WORD $0x6e601c5d // bsl v29.16b, v2.16b, v0.16b
-	VMOV V29.B16, V2.B16
-	FMOVQ 1600(R4), F15
-	WORD $0x6e2fdc50 // fmul v16.4s, v2.4s, v15.4s
-	WORD $0x6e2fdd2f // fmul v15.4s, v9.4s, v15.4s
-	WORD $0x4eafd52f // fsub v15.4s, v9.4s, v15.4s
-	WORD $0x6e22dd62 // fmul v2.4s, v11.4s, v2.4s
-	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
-	WORD $0x4ea2d5e2 // fsub v2.4s, v15.4s, v2.4s
-	FMOVQ 1472(R4), F15
-	WORD $0x4e2fd44f // fadd v15.4s, v2.4s, v15.4s
-	FMOVQ F15, 1600(R4)
-	WORD $0x6e22dd82 // fmul v2.4s, v12.4s, v2.4s
-	FMOVQ 1728(R4), F15
-	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
-	FMOVQ F2, 1728(R4)
-	WORD $0x6e30dca2 // fmul v2.4s, v5.4s, v16.4s
-	FMOVQ 2240(R4), F15
-	WORD $0x6ea0e5f0 // fcmgt v16.4s, v15.4s, v0.4s
-	WORD $0x6e601df0 // bsl v16.16b, v15.16b, v0.16b
-	FMOVQ 2304(R4), F17
+	WORD $0x6e2ddd70 // fmul v16.4s, v11.4s, v13.4s
+	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
+	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
+	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
+	FMOVQ 2176(R4), F16
+	WORD $0x6e2edd91 // fmul v17.4s, v12.4s, v14.4s
+	FMOVQ 2432(R4), F18
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
+	FMOVQ F14, 2304(R4)
+	FMOVQ F17, 2432(R4)
+	WORD $0x6e2ddcee // fmul v14.4s, v7.4s, v13.4s
+	FMOVQ 2944(R4), F16
+	WORD $0x6ea0e61d // fcmgt v29.4s, v16.4s, v0.4s
+	WORD $0x6e601e1d // bsl v29.16b, v16.16b, v0.16b
+	VMOV V29.B16, V16.B16
+	FMOVQ 3008(R4), F17
 	WORD $0x6e31de12 // fmul v18.4s, v16.4s, v17.4s
 	WORD $0x6e31dd31 // fmul v17.4s, v9.4s, v17.4s
 	WORD $0x4eb1d531 // fsub v17.4s, v9.4s, v17.4s
@@ -2611,424 +5981,730 @@ loop3:
 	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
 	WORD $0x6e32de73 // fmul v19.4s, v19.4s, v18.4s
 	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
-	FMOVQ 2176(R4), F19
-	WORD $0x4e33d633 // fadd v19.4s, v17.4s, v19.4s
-	FMOVQ F19, 2304(R4)
-	WORD $0x6e31dd91 // fmul v17.4s, v12.4s, v17.4s
-	FMOVQ 2432(R4), F19
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	FMOVQ F17, 2432(R4)
-	WORD $0x4e22d5d1 // fadd v17.4s, v14.4s, v2.4s
-	WORD $0x4eafd433 // fsub v19.4s, v1.4s, v15.4s
-	FMOVQ 2560(R4), F20
-	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
-	WORD $0x6e31de71 // fmul v17.4s, v19.4s, v17.4s
-	WORD $0x6e2fdccf // fmul v15.4s, v6.4s, v15.4s
-	WORD $0x4eafd62f // fsub v15.4s, v17.4s, v15.4s
-	WORD $0x6e30dcf1 // fmul v17.4s, v7.4s, v16.4s
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	WORD $0x6e30dcf1 // fmul v17.4s, v7.4s, v16.4s
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	FMOVQ 2112(R4), F17
-	WORD $0x4e31d5f1 // fadd v17.4s, v15.4s, v17.4s
-	FMOVQ F17, 2240(R4)
-	WORD $0x6e2fdd8f // fmul v15.4s, v12.4s, v15.4s
-	FMOVQ 2368(R4), F17
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	FMOVQ F15, 2368(R4)
-	FMOVQ 2944(R4), F15
-	WORD $0x6ea0e5f1 // fcmgt v17.4s, v15.4s, v0.4s
-	WORD $0x6e601df1 // bsl v17.16b, v15.16b, v0.16b
-	FMOVQ 3008(R4), F19
-	WORD $0x6e33de34 // fmul v20.4s, v17.4s, v19.4s
-	WORD $0x6e33dd33 // fmul v19.4s, v9.4s, v19.4s
-	WORD $0x4eb3d533 // fsub v19.4s, v9.4s, v19.4s
-	WORD $0x6e31dd75 // fmul v21.4s, v11.4s, v17.4s
-	WORD $0x4e2ad6b5 // fadd v21.4s, v21.4s, v10.4s
-	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
-	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	FMOVQ 2880(R4), F21
-	WORD $0x4e35d675 // fadd v21.4s, v19.4s, v21.4s
-	FMOVQ F21, 3008(R4)
-	WORD $0x6e33dd93 // fmul v19.4s, v12.4s, v19.4s
+	FMOVQ 2880(R4), F19
+	WORD $0x6e31dd94 // fmul v20.4s, v12.4s, v17.4s
 	FMOVQ 3136(R4), F21
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	FMOVQ F19, 3136(R4)
-	WORD $0x4e2ed5b3 // fadd v19.4s, v13.4s, v14.4s
-	WORD $0x4e34d655 // fadd v21.4s, v18.4s, v20.4s
-	WORD $0x4eafd436 // fsub v22.4s, v1.4s, v15.4s
-	FMOVQ 3264(R4), F23
-	WORD $0x6e37de73 // fmul v19.4s, v19.4s, v23.4s
-	WORD $0x6e33ded3 // fmul v19.4s, v22.4s, v19.4s
-	WORD $0x6e2fdccf // fmul v15.4s, v6.4s, v15.4s
-	WORD $0x4eafd66f // fsub v15.4s, v19.4s, v15.4s
-	WORD $0x6e31dcf3 // fmul v19.4s, v7.4s, v17.4s
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x4e31d671 // fadd v17.4s, v19.4s, v17.4s
+	FMOVQ F17, 3008(R4)
+	FMOVQ F20, 3136(R4)
+	WORD $0x4e32d5f1 // fadd v17.4s, v15.4s, v18.4s
 	FMOVQ 3648(R4), F19
-	WORD $0x6ea0e676 // fcmgt v22.4s, v19.4s, v0.4s
-	WORD $0x6e601e76 // bsl v22.16b, v19.16b, v0.16b
-	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
-	FMOVQ 3712(R4), F23
-	WORD $0x6e37ded8 // fmul v24.4s, v22.4s, v23.4s
-	WORD $0x6e37dd37 // fmul v23.4s, v9.4s, v23.4s
-	WORD $0x4eb7d537 // fsub v23.4s, v9.4s, v23.4s
-	WORD $0x6e36dd79 // fmul v25.4s, v11.4s, v22.4s
-	WORD $0x4e2ad739 // fadd v25.4s, v25.4s, v10.4s
-	WORD $0x6e38df39 // fmul v25.4s, v25.4s, v24.4s
-	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
-	FMOVQ 3584(R4), F25
-	WORD $0x4e39d6f9 // fadd v25.4s, v23.4s, v25.4s
-	FMOVQ F25, 3712(R4)
-	WORD $0x6e37dd97 // fmul v23.4s, v12.4s, v23.4s
-	FMOVQ 3840(R4), F25
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	FMOVQ F23, 3840(R4)
-	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	WORD $0x4e22d5d7 // fadd v23.4s, v14.4s, v2.4s
-	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
-	WORD $0x4eb3d438 // fsub v24.4s, v1.4s, v19.4s
-	FMOVQ 3968(R4), F25
-	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
-	WORD $0x6e37df17 // fmul v23.4s, v24.4s, v23.4s
-	WORD $0x6e33dcd3 // fmul v19.4s, v6.4s, v19.4s
-	WORD $0x4eb3d6f3 // fsub v19.4s, v23.4s, v19.4s
-	WORD $0x6e36dcf6 // fmul v22.4s, v7.4s, v22.4s
-	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
-	WORD $0x6e31dcf6 // fmul v22.4s, v7.4s, v17.4s
-	WORD $0x6e30dd17 // fmul v23.4s, v8.4s, v16.4s
+	WORD $0x6ea0e67d // fcmgt v29.4s, v19.4s, v0.4s
+	WORD $0x6e601e7d // bsl v29.16b, v19.16b, v0.16b
+	VMOV V29.B16, V19.B16
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	FMOVQ 3712(R4), F20
+	WORD $0x6e34de75 // fmul v21.4s, v19.4s, v20.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
+	WORD $0x6e33dd73 // fmul v19.4s, v11.4s, v19.4s
+	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
+	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
+	WORD $0x4eb3d693 // fsub v19.4s, v20.4s, v19.4s
+	FMOVQ 3584(R4), F20
+	WORD $0x6e33dd96 // fmul v22.4s, v12.4s, v19.4s
+	FMOVQ 3840(R4), F23
 	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
-	FMOVQ 2816(R4), F23
-	WORD $0x4e37d5f7 // fadd v23.4s, v15.4s, v23.4s
-	FMOVQ F23, 2944(R4)
-	WORD $0x6e2fdd8f // fmul v15.4s, v12.4s, v15.4s
-	FMOVQ 3072(R4), F23
-	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
-	FMOVQ F15, 3072(R4)
-	WORD $0x4eb6d66f // fsub v15.4s, v19.4s, v22.4s
-	FMOVQ 3520(R4), F19
-	WORD $0x4e33d5f3 // fadd v19.4s, v15.4s, v19.4s
-	FMOVQ F19, 3648(R4)
-	WORD $0x6e2fdd8f // fmul v15.4s, v12.4s, v15.4s
-	FMOVQ 3776(R4), F19
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	FMOVQ F15, 3776(R4)
-	WORD $0x4e31d60f // fadd v15.4s, v16.4s, v17.4s
-	FMOVQ 4352(R4), F16
-	WORD $0x6ea0e611 // fcmgt v17.4s, v16.4s, v0.4s
-	WORD $0x6e601e11 // bsl v17.16b, v16.16b, v0.16b
-	FMOVQ 4416(R4), F19
-	WORD $0x6e33de36 // fmul v22.4s, v17.4s, v19.4s
-	WORD $0x6e33dd33 // fmul v19.4s, v9.4s, v19.4s
-	WORD $0x4eb3d533 // fsub v19.4s, v9.4s, v19.4s
-	WORD $0x6e31dd77 // fmul v23.4s, v11.4s, v17.4s
-	WORD $0x4e2ad6f7 // fadd v23.4s, v23.4s, v10.4s
-	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
-	WORD $0x4eb7d673 // fsub v19.4s, v19.4s, v23.4s
-	FMOVQ 4288(R4), F23
-	WORD $0x4e37d677 // fadd v23.4s, v19.4s, v23.4s
-	FMOVQ F23, 4416(R4)
-	WORD $0x6e33dd93 // fmul v19.4s, v12.4s, v19.4s
-	FMOVQ 4544(R4), F23
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	FMOVQ F19, 4544(R4)
-	WORD $0x4e36d693 // fadd v19.4s, v20.4s, v22.4s
-	WORD $0x4eb0d434 // fsub v20.4s, v1.4s, v16.4s
-	FMOVQ 4672(R4), F22
-	WORD $0x6e36ddad // fmul v13.4s, v13.4s, v22.4s
-	WORD $0x6e2dde8d // fmul v13.4s, v20.4s, v13.4s
-	WORD $0x6e30dcd0 // fmul v16.4s, v6.4s, v16.4s
-	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
-	WORD $0x6e31dcf0 // fmul v16.4s, v7.4s, v17.4s
+	WORD $0x4e33d693 // fadd v19.4s, v20.4s, v19.4s
+	FMOVQ F19, 3712(R4)
+	FMOVQ F22, 3840(R4)
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	WORD $0x6e30dcf3 // fmul v19.4s, v7.4s, v16.4s
+	WORD $0x6e2ddd14 // fmul v20.4s, v8.4s, v13.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
 	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	FMOVQ 5056(R4), F16
-	WORD $0x6ea0e614 // fcmgt v20.4s, v16.4s, v0.4s
-	WORD $0x6e601e14 // bsl v20.16b, v16.16b, v0.16b
-	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
-	FMOVQ 5120(R4), F22
-	WORD $0x6e36de97 // fmul v23.4s, v20.4s, v22.4s
-	WORD $0x6e36dd36 // fmul v22.4s, v9.4s, v22.4s
-	WORD $0x4eb6d536 // fsub v22.4s, v9.4s, v22.4s
-	WORD $0x6e34dd78 // fmul v24.4s, v11.4s, v20.4s
-	WORD $0x4e2ad718 // fadd v24.4s, v24.4s, v10.4s
-	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
-	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	FMOVQ 4992(R4), F24
-	WORD $0x4e38d6d8 // fadd v24.4s, v22.4s, v24.4s
-	FMOVQ F24, 5120(R4)
-	WORD $0x6e36dd96 // fmul v22.4s, v12.4s, v22.4s
+	FMOVQ 4352(R4), F16
+	WORD $0x6ea0e61d // fcmgt v29.4s, v16.4s, v0.4s
+	WORD $0x6e601e1d // bsl v29.16b, v16.16b, v0.16b
+	VMOV V29.B16, V16.B16
+	FMOVQ 4416(R4), F20
+	WORD $0x6e34de15 // fmul v21.4s, v16.4s, v20.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
+	WORD $0x6e30dd76 // fmul v22.4s, v11.4s, v16.4s
+	WORD $0x4e2ad6d6 // fadd v22.4s, v22.4s, v10.4s
+	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	FMOVQ 4288(R4), F22
+	WORD $0x6e34dd97 // fmul v23.4s, v12.4s, v20.4s
+	FMOVQ 4544(R4), F24
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x4e34d6d4 // fadd v20.4s, v22.4s, v20.4s
+	FMOVQ F20, 4416(R4)
+	FMOVQ F23, 4544(R4)
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	FMOVQ 5056(R4), F20
+	WORD $0x6ea0e69d // fcmgt v29.4s, v20.4s, v0.4s
+	WORD $0x6e601e9d // bsl v29.16b, v20.16b, v0.16b
+	VMOV V29.B16, V20.B16
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	FMOVQ 5120(R4), F21
+	WORD $0x6e35de96 // fmul v22.4s, v20.4s, v21.4s
+	WORD $0x6e35dd35 // fmul v21.4s, v9.4s, v21.4s
+	WORD $0x4eb5d535 // fsub v21.4s, v9.4s, v21.4s
+	WORD $0x6e34dd74 // fmul v20.4s, v11.4s, v20.4s
+	WORD $0x4e2ad694 // fadd v20.4s, v20.4s, v10.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x4eb4d6b4 // fsub v20.4s, v21.4s, v20.4s
+	FMOVQ 4992(R4), F21
+	WORD $0x6e34dd97 // fmul v23.4s, v12.4s, v20.4s
 	FMOVQ 5248(R4), F24
-	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	FMOVQ F22, 5248(R4)
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	WORD $0x4eb0d436 // fsub v22.4s, v1.4s, v16.4s
-	FMOVQ 5376(R4), F23
-	WORD $0x6e37ddce // fmul v14.4s, v14.4s, v23.4s
-	WORD $0x6e2edece // fmul v14.4s, v22.4s, v14.4s
-	WORD $0x6e30dcd0 // fmul v16.4s, v6.4s, v16.4s
-	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
-	WORD $0x6e34dcf0 // fmul v16.4s, v7.4s, v20.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	FMOVQ 5760(R4), F16
-	WORD $0x6ea0e614 // fcmgt v20.4s, v16.4s, v0.4s
-	WORD $0x6e601e14 // bsl v20.16b, v16.16b, v0.16b
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x4e34d6b4 // fadd v20.4s, v21.4s, v20.4s
+	FMOVQ F20, 5120(R4)
+	FMOVQ F23, 5248(R4)
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	FMOVQ 5760(R4), F20
+	WORD $0x6ea0e69d // fcmgt v29.4s, v20.4s, v0.4s
+	WORD $0x6e601e9d // bsl v29.16b, v20.16b, v0.16b
+	VMOV V29.B16, V20.B16
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	FMOVQ 5824(R4), F21
+	WORD $0x6e35de96 // fmul v22.4s, v20.4s, v21.4s
+	WORD $0x6e35dd35 // fmul v21.4s, v9.4s, v21.4s
+	WORD $0x4eb5d535 // fsub v21.4s, v9.4s, v21.4s
+	WORD $0x6e34dd74 // fmul v20.4s, v11.4s, v20.4s
+	WORD $0x4e2ad694 // fadd v20.4s, v20.4s, v10.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x4eb4d6b4 // fsub v20.4s, v21.4s, v20.4s
+	FMOVQ 5696(R4), F21
+	WORD $0x6e34dd97 // fmul v23.4s, v12.4s, v20.4s
+	FMOVQ 5952(R4), F24
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x4e34d6b4 // fadd v20.4s, v21.4s, v20.4s
+	FMOVQ F20, 5824(R4)
+	FMOVQ F23, 5952(R4)
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	WORD $0x6e30dcf0 // fmul v16.4s, v7.4s, v16.4s
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	WORD $0x4e28d608 // fadd v8.4s, v16.4s, v8.4s
+	FMOVQ 128(R4), F13
+	WORD $0x4ea2d5b0 // fsub v16.4s, v13.4s, v2.4s
+	WORD $0x6ea0e61d // fcmgt v29.4s, v16.4s, v0.4s
+	WORD $0x6e601e1d // bsl v29.16b, v16.16b, v0.16b
+	VMOV V29.B16, V16.B16
+	FMOVQ 192(R4), F20
+	WORD $0x6e34de15 // fmul v21.4s, v16.4s, v20.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
+	WORD $0x6e30dd70 // fmul v16.4s, v11.4s, v16.4s
+	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
+	WORD $0x6e35de10 // fmul v16.4s, v16.4s, v21.4s
+	WORD $0x4eb0d690 // fsub v16.4s, v20.4s, v16.4s
+	FMOVQ 64(R4), F20
+	WORD $0x6e30dd96 // fmul v22.4s, v12.4s, v16.4s
+	FMOVQ 320(R4), F23
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4e30d690 // fadd v16.4s, v20.4s, v16.4s
+	FMOVQ F16, 192(R4)
+	FMOVQ F22, 320(R4)
+	WORD $0x6e35dcb0 // fmul v16.4s, v5.4s, v21.4s
+	WORD $0x6e32dc72 // fmul v18.4s, v3.4s, v18.4s
+	FMOVQ 448(R4), F20
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x4eadd434 // fsub v20.4s, v1.4s, v13.4s
+	WORD $0x6e32de92 // fmul v18.4s, v20.4s, v18.4s
+	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
+	WORD $0x4eadd64d // fsub v13.4s, v18.4s, v13.4s
+	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
+	FMOVQ 0(R4), F18
+	WORD $0x6e2ddd94 // fmul v20.4s, v12.4s, v13.4s
+	FMOVQ 256(R4), F21
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x4e2dd64d // fadd v13.4s, v18.4s, v13.4s
+	FMOVQ F13, 128(R4)
+	FMOVQ F20, 256(R4)
+	FMOVQ 832(R4), F13
+	WORD $0x4ea2d5b2 // fsub v18.4s, v13.4s, v2.4s
+	WORD $0x6ea0e65d // fcmgt v29.4s, v18.4s, v0.4s
+	WORD $0x6e601e5d // bsl v29.16b, v18.16b, v0.16b
+	VMOV V29.B16, V18.B16
+	FMOVQ 896(R4), F20
+	WORD $0x6e34de55 // fmul v21.4s, v18.4s, v20.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
+	WORD $0x6e32dd72 // fmul v18.4s, v11.4s, v18.4s
+	WORD $0x4e2ad652 // fadd v18.4s, v18.4s, v10.4s
+	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
+	WORD $0x4eb2d692 // fsub v18.4s, v20.4s, v18.4s
+	FMOVQ 768(R4), F20
+	WORD $0x6e32dd96 // fmul v22.4s, v12.4s, v18.4s
+	FMOVQ 1024(R4), F23
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4e32d692 // fadd v18.4s, v20.4s, v18.4s
+	FMOVQ F18, 896(R4)
+	FMOVQ F22, 1024(R4)
+	WORD $0x6e35dcb2 // fmul v18.4s, v5.4s, v21.4s
+	WORD $0x6e31dc71 // fmul v17.4s, v3.4s, v17.4s
+	FMOVQ 1152(R4), F20
 	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
-	FMOVQ 5824(R4), F22
-	WORD $0x6e36de97 // fmul v23.4s, v20.4s, v22.4s
-	WORD $0x6e36dd36 // fmul v22.4s, v9.4s, v22.4s
-	WORD $0x4eb6d529 // fsub v9.4s, v9.4s, v22.4s
-	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
-	WORD $0x4e2ad56a // fadd v10.4s, v11.4s, v10.4s
-	WORD $0x6e37dd4a // fmul v10.4s, v10.4s, v23.4s
-	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
-	FMOVQ 5696(R4), F10
-	WORD $0x4e2ad52a // fadd v10.4s, v9.4s, v10.4s
-	FMOVQ F10, 5824(R4)
-	WORD $0x6e29dd89 // fmul v9.4s, v12.4s, v9.4s
-	FMOVQ 5952(R4), F10
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	FMOVQ F9, 5952(R4)
-	WORD $0x4e37d649 // fadd v9.4s, v18.4s, v23.4s
-	WORD $0x4eb0d42a // fsub v10.4s, v1.4s, v16.4s
-	FMOVQ 6080(R4), F11
-	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
-	WORD $0x6e22dd42 // fmul v2.4s, v10.4s, v2.4s
-	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
-	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	WORD $0x6e34dce6 // fmul v6.4s, v7.4s, v20.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x6e31dce6 // fmul v6.4s, v7.4s, v17.4s
-	WORD $0x6e2fdd07 // fmul v7.4s, v8.4s, v15.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4ea6d5a7 // fsub v7.4s, v13.4s, v6.4s
-	FMOVQ 4224(R4), F8
-	WORD $0x4e28d4e8 // fadd v8.4s, v7.4s, v8.4s
-	FMOVQ F8, 4352(R4)
-	WORD $0x6e27dd87 // fmul v7.4s, v12.4s, v7.4s
-	FMOVQ 4480(R4), F8
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	FMOVQ F7, 4480(R4)
-	WORD $0x4ea6d5c7 // fsub v7.4s, v14.4s, v6.4s
-	FMOVQ 4928(R4), F8
-	WORD $0x4e28d4e8 // fadd v8.4s, v7.4s, v8.4s
-	FMOVQ F8, 5056(R4)
-	WORD $0x6e27dd87 // fmul v7.4s, v12.4s, v7.4s
-	FMOVQ 5184(R4), F8
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	FMOVQ F7, 5184(R4)
-	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	FMOVQ 5632(R4), F6
-	WORD $0x4e26d446 // fadd v6.4s, v2.4s, v6.4s
-	FMOVQ F6, 5760(R4)
-	WORD $0x6e22dd82 // fmul v2.4s, v12.4s, v2.4s
-	FMOVQ 5888(R4), F6
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	FMOVQ F2, 5888(R4)
-	FMOVQ 128(R4), F2
-	WORD $0x6e33dc66 // fmul v6.4s, v3.4s, v19.4s
-	FMOVQ 448(R4), F7
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4ea2d427 // fsub v7.4s, v1.4s, v2.4s
-	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
-	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
-	WORD $0x4ea2d4c2 // fsub v2.4s, v6.4s, v2.4s
-	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
-	FMOVQ 0(R4), F6
-	WORD $0x4e26d446 // fadd v6.4s, v2.4s, v6.4s
-	FMOVQ F6, 128(R4)
-	WORD $0x6e22dd82 // fmul v2.4s, v12.4s, v2.4s
-	FMOVQ 256(R4), F6
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	FMOVQ F2, 256(R4)
-	FMOVQ 832(R4), F2
-	WORD $0x6e35dc66 // fmul v6.4s, v3.4s, v21.4s
-	FMOVQ 1152(R4), F7
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4ea2d427 // fsub v7.4s, v1.4s, v2.4s
-	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
-	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
-	WORD $0x4ea2d4c2 // fsub v2.4s, v6.4s, v2.4s
-	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
-	FMOVQ 704(R4), F6
-	WORD $0x4e26d446 // fadd v6.4s, v2.4s, v6.4s
-	FMOVQ F6, 832(R4)
-	WORD $0x6e22dd82 // fmul v2.4s, v12.4s, v2.4s
-	FMOVQ 960(R4), F6
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	FMOVQ F2, 960(R4)
-	FMOVQ 1536(R4), F2
-	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
-	FMOVQ 1856(R4), F6
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
-	FMOVQ 1408(R4), F2
-	WORD $0x4e22d422 // fadd v2.4s, v1.4s, v2.4s
-	FMOVQ F2, 1536(R4)
-	WORD $0x6e21dd81 // fmul v1.4s, v12.4s, v1.4s
-	FMOVQ 1664(R4), F2
+	WORD $0x4eadd434 // fsub v20.4s, v1.4s, v13.4s
+	WORD $0x6e31de91 // fmul v17.4s, v20.4s, v17.4s
+	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
+	WORD $0x4eadd62d // fsub v13.4s, v17.4s, v13.4s
+	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
+	FMOVQ 704(R4), F17
+	WORD $0x6e2ddd94 // fmul v20.4s, v12.4s, v13.4s
+	FMOVQ 960(R4), F21
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x4e2dd62d // fadd v13.4s, v17.4s, v13.4s
+	FMOVQ F13, 832(R4)
+	FMOVQ F20, 960(R4)
+	FMOVQ 1536(R4), F13
+	WORD $0x4ea2d5a2 // fsub v2.4s, v13.4s, v2.4s
+	WORD $0x6ea0e45d // fcmgt v29.4s, v2.4s, v0.4s
+	WORD $0x6e601c5d // bsl v29.16b, v2.16b, v0.16b
+	VMOV V29.B16, V2.B16
+	FMOVQ 1600(R4), F17
+	WORD $0x6e31dc54 // fmul v20.4s, v2.4s, v17.4s
+	WORD $0x6e31dd31 // fmul v17.4s, v9.4s, v17.4s
+	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
+	WORD $0x6e22dd62 // fmul v2.4s, v11.4s, v2.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x6e34dc42 // fmul v2.4s, v2.4s, v20.4s
+	WORD $0x4ea2d522 // fsub v2.4s, v9.4s, v2.4s
+	FMOVQ 1472(R4), F9
+	WORD $0x6e22dd8a // fmul v10.4s, v12.4s, v2.4s
+	FMOVQ 1728(R4), F11
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x4e22d522 // fadd v2.4s, v9.4s, v2.4s
+	FMOVQ F2, 1600(R4)
+	FMOVQ F10, 1728(R4)
+	WORD $0x6e34dca2 // fmul v2.4s, v5.4s, v20.4s
+	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
+	FMOVQ 1856(R4), F9
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x4eadd429 // fsub v9.4s, v1.4s, v13.4s
+	WORD $0x6e23dd23 // fmul v3.4s, v9.4s, v3.4s
+	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
+	FMOVQ 1408(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	FMOVQ 1664(R4), F9
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 1536(R4)
+	FMOVQ F5, 1664(R4)
+	FMOVQ 2240(R4), F3
+	WORD $0x4e22d644 // fadd v4.4s, v18.4s, v2.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 2560(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eaed463 // fsub v3.4s, v3.4s, v14.4s
+	FMOVQ 2112(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	FMOVQ 2368(R4), F9
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 2240(R4)
+	FMOVQ F5, 2368(R4)
+	FMOVQ 2944(R4), F3
+	WORD $0x4e32d604 // fadd v4.4s, v16.4s, v18.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 3264(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb3d463 // fsub v3.4s, v3.4s, v19.4s
+	FMOVQ 2816(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	FMOVQ 3072(R4), F9
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 2944(R4)
+	FMOVQ F5, 3072(R4)
+	FMOVQ 3648(R4), F3
+	WORD $0x4e22d644 // fadd v4.4s, v18.4s, v2.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 3968(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb3d463 // fsub v3.4s, v3.4s, v19.4s
+	FMOVQ 3520(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	FMOVQ 3776(R4), F9
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 3648(R4)
+	FMOVQ F5, 3776(R4)
+	FMOVQ 4352(R4), F3
+	WORD $0x4ea3d424 // fsub v4.4s, v1.4s, v3.4s
+	FMOVQ 4672(R4), F5
+	WORD $0x6e25de05 // fmul v5.4s, v16.4s, v5.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
+	FMOVQ 4224(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	FMOVQ 4480(R4), F9
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 4352(R4)
+	FMOVQ F5, 4480(R4)
+	FMOVQ 5056(R4), F3
+	WORD $0x4ea3d424 // fsub v4.4s, v1.4s, v3.4s
+	FMOVQ 5376(R4), F5
+	WORD $0x6e25de45 // fmul v5.4s, v18.4s, v5.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
+	FMOVQ 4928(R4), F4
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	FMOVQ 5184(R4), F9
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 5056(R4)
+	FMOVQ F5, 5184(R4)
+	FMOVQ 5760(R4), F3
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	FMOVQ 6080(R4), F4
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x6ea0e462 // fcmgt v2.4s, v3.4s, v0.4s
+	WORD $0x6e601c62 // bsl v2.16b, v3.16b, v0.16b
+	WORD $0x6e22dce2 // fmul v2.4s, v7.4s, v2.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 1664(R4)
+	WORD $0x4ea8d421 // fsub v1.4s, v1.4s, v8.4s
+	FMOVQ 5632(R4), F2
+	WORD $0x6e21dd83 // fmul v3.4s, v12.4s, v1.4s
+	FMOVQ 5888(R4), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
+	FMOVQ F1, 5760(R4)
+	FMOVQ F3, 5888(R4)
 	SUB $1, R7
 	CMP $1, R7
 	BGE loop3
 done3:
-	FMOVQ 0(R4), F1
-	FMOVQ 256(R4), F2
+	FMOVQ 0(R6), F1
+	FMOVQ 64(R6), F2
+	FMOVQ 128(R6), F3
+	FMOVQ 192(R6), F4
+	FMOVQ 256(R6), F5
+	FMOVQ 320(R6), F6
+	FMOVQ 384(R6), F7
+	FMOVQ 448(R6), F8
+	FMOVQ 512(R6), F9
+	FMOVQ 576(R6), F10
+	FMOVQ 640(R6), F11
+	FMOVQ 704(R6), F12
+	ADD $768, R6
+	FMOVQ 2240(R4), F13
+	WORD $0x6ea0e5bd // fcmgt v29.4s, v13.4s, v0.4s
+	WORD $0x6e601dbd // bsl v29.16b, v13.16b, v0.16b
+	VMOV V29.B16, V13.B16
+	FMOVQ 2304(R4), F14
+	WORD $0x6e2eddaf // fmul v15.4s, v13.4s, v14.4s
+	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
+	WORD $0x4eaed52e // fsub v14.4s, v9.4s, v14.4s
+	WORD $0x6e2ddd70 // fmul v16.4s, v11.4s, v13.4s
+	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
+	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
+	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
+	FMOVQ 2176(R4), F16
+	WORD $0x6e2edd8e // fmul v14.4s, v12.4s, v14.4s
+	FMOVQ 2432(R4), F17
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
+	FMOVQ F14, 2176(R4)
+	WORD $0x6e2ddcee // fmul v14.4s, v7.4s, v13.4s
+	FMOVQ 2944(R4), F16
+	WORD $0x6ea0e61d // fcmgt v29.4s, v16.4s, v0.4s
+	WORD $0x6e601e1d // bsl v29.16b, v16.16b, v0.16b
+	VMOV V29.B16, V16.B16
+	FMOVQ 3008(R4), F17
+	WORD $0x6e31de12 // fmul v18.4s, v16.4s, v17.4s
+	WORD $0x6e31dd31 // fmul v17.4s, v9.4s, v17.4s
+	WORD $0x4eb1d531 // fsub v17.4s, v9.4s, v17.4s
+	WORD $0x6e30dd73 // fmul v19.4s, v11.4s, v16.4s
+	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
+	WORD $0x6e32de73 // fmul v19.4s, v19.4s, v18.4s
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	FMOVQ 2880(R4), F19
+	WORD $0x6e31dd91 // fmul v17.4s, v12.4s, v17.4s
+	FMOVQ 3136(R4), F20
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	WORD $0x4e31d671 // fadd v17.4s, v19.4s, v17.4s
+	FMOVQ F17, 2880(R4)
+	WORD $0x4e32d5f1 // fadd v17.4s, v15.4s, v18.4s
+	FMOVQ 3648(R4), F19
+	WORD $0x6ea0e67d // fcmgt v29.4s, v19.4s, v0.4s
+	WORD $0x6e601e7d // bsl v29.16b, v19.16b, v0.16b
+	VMOV V29.B16, V19.B16
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	FMOVQ 3712(R4), F20
+	WORD $0x6e34de75 // fmul v21.4s, v19.4s, v20.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
+	WORD $0x6e33dd73 // fmul v19.4s, v11.4s, v19.4s
+	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
+	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
+	WORD $0x4eb3d693 // fsub v19.4s, v20.4s, v19.4s
+	FMOVQ 3584(R4), F20
+	WORD $0x6e33dd93 // fmul v19.4s, v12.4s, v19.4s
+	FMOVQ 3840(R4), F22
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x4e33d693 // fadd v19.4s, v20.4s, v19.4s
+	FMOVQ F19, 3584(R4)
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	WORD $0x6e30dcf3 // fmul v19.4s, v7.4s, v16.4s
+	WORD $0x6e2ddd14 // fmul v20.4s, v8.4s, v13.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	FMOVQ 4352(R4), F16
+	WORD $0x6ea0e61d // fcmgt v29.4s, v16.4s, v0.4s
+	WORD $0x6e601e1d // bsl v29.16b, v16.16b, v0.16b
+	VMOV V29.B16, V16.B16
+	FMOVQ 4416(R4), F20
+	WORD $0x6e34de15 // fmul v21.4s, v16.4s, v20.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
+	WORD $0x6e30dd76 // fmul v22.4s, v11.4s, v16.4s
+	WORD $0x4e2ad6d6 // fadd v22.4s, v22.4s, v10.4s
+	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	FMOVQ 4288(R4), F22
+	WORD $0x6e34dd94 // fmul v20.4s, v12.4s, v20.4s
+	FMOVQ 4544(R4), F23
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x4e34d6d4 // fadd v20.4s, v22.4s, v20.4s
+	FMOVQ F20, 4288(R4)
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	FMOVQ 5056(R4), F20
+	WORD $0x6ea0e69d // fcmgt v29.4s, v20.4s, v0.4s
+	WORD $0x6e601e9d // bsl v29.16b, v20.16b, v0.16b
+	VMOV V29.B16, V20.B16
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	FMOVQ 5120(R4), F21
+	WORD $0x6e35de96 // fmul v22.4s, v20.4s, v21.4s
+	WORD $0x6e35dd35 // fmul v21.4s, v9.4s, v21.4s
+	WORD $0x4eb5d535 // fsub v21.4s, v9.4s, v21.4s
+	WORD $0x6e34dd74 // fmul v20.4s, v11.4s, v20.4s
+	WORD $0x4e2ad694 // fadd v20.4s, v20.4s, v10.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x4eb4d6b4 // fsub v20.4s, v21.4s, v20.4s
+	FMOVQ 4992(R4), F21
+	WORD $0x6e34dd94 // fmul v20.4s, v12.4s, v20.4s
+	FMOVQ 5248(R4), F23
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x4e34d6b4 // fadd v20.4s, v21.4s, v20.4s
+	FMOVQ F20, 4992(R4)
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	FMOVQ 5760(R4), F20
+	WORD $0x6ea0e69d // fcmgt v29.4s, v20.4s, v0.4s
+	WORD $0x6e601e9d // bsl v29.16b, v20.16b, v0.16b
+	VMOV V29.B16, V20.B16
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	FMOVQ 5824(R4), F21
+	WORD $0x6e35de96 // fmul v22.4s, v20.4s, v21.4s
+	WORD $0x6e35dd35 // fmul v21.4s, v9.4s, v21.4s
+	WORD $0x4eb5d535 // fsub v21.4s, v9.4s, v21.4s
+	WORD $0x6e34dd74 // fmul v20.4s, v11.4s, v20.4s
+	WORD $0x4e2ad694 // fadd v20.4s, v20.4s, v10.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x4eb4d6b4 // fsub v20.4s, v21.4s, v20.4s
+	FMOVQ 5696(R4), F21
+	WORD $0x6e34dd94 // fmul v20.4s, v12.4s, v20.4s
+	FMOVQ 5952(R4), F23
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x4e34d6b4 // fadd v20.4s, v21.4s, v20.4s
+	FMOVQ F20, 5696(R4)
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	WORD $0x6e30dcf0 // fmul v16.4s, v7.4s, v16.4s
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	WORD $0x4e28d608 // fadd v8.4s, v16.4s, v8.4s
+	FMOVQ 128(R4), F13
+	WORD $0x4ea2d5b0 // fsub v16.4s, v13.4s, v2.4s
+	WORD $0x6ea0e61d // fcmgt v29.4s, v16.4s, v0.4s
+	WORD $0x6e601e1d // bsl v29.16b, v16.16b, v0.16b
+	VMOV V29.B16, V16.B16
+	FMOVQ 192(R4), F20
+	WORD $0x6e34de15 // fmul v21.4s, v16.4s, v20.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
+	WORD $0x6e30dd70 // fmul v16.4s, v11.4s, v16.4s
+	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
+	WORD $0x6e35de10 // fmul v16.4s, v16.4s, v21.4s
+	WORD $0x4eb0d690 // fsub v16.4s, v20.4s, v16.4s
+	FMOVQ 64(R4), F20
+	WORD $0x6e30dd90 // fmul v16.4s, v12.4s, v16.4s
+	FMOVQ 320(R4), F22
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	WORD $0x4e30d690 // fadd v16.4s, v20.4s, v16.4s
+	FMOVQ F16, 64(R4)
+	WORD $0x6e35dcb0 // fmul v16.4s, v5.4s, v21.4s
+	WORD $0x6e32dc72 // fmul v18.4s, v3.4s, v18.4s
+	FMOVQ 448(R4), F20
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x4eadd434 // fsub v20.4s, v1.4s, v13.4s
+	WORD $0x6e32de92 // fmul v18.4s, v20.4s, v18.4s
+	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
+	WORD $0x4eadd64d // fsub v13.4s, v18.4s, v13.4s
+	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
+	FMOVQ 0(R4), F18
+	WORD $0x6e2ddd8d // fmul v13.4s, v12.4s, v13.4s
+	FMOVQ 256(R4), F20
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	WORD $0x4e2dd64d // fadd v13.4s, v18.4s, v13.4s
+	FMOVQ F13, 0(R4)
+	FMOVQ 384(R4), F18
+	WORD $0x6eb2e5bd // fcmgt v29.4s, v13.4s, v18.4s
+	WORD $0x6e721dbd // bsl v29.16b, v13.16b, v18.16b
+	VMOV V29.B16, V13.B16
+	FMOVQ F13, 384(R4)
+	FMOVQ 832(R4), F13
+	WORD $0x4ea2d5b2 // fsub v18.4s, v13.4s, v2.4s
+	WORD $0x6ea0e65d // fcmgt v29.4s, v18.4s, v0.4s
+	WORD $0x6e601e5d // bsl v29.16b, v18.16b, v0.16b
+	VMOV V29.B16, V18.B16
+	FMOVQ 896(R4), F20
+	WORD $0x6e34de55 // fmul v21.4s, v18.4s, v20.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
+	WORD $0x6e32dd72 // fmul v18.4s, v11.4s, v18.4s
+	WORD $0x4e2ad652 // fadd v18.4s, v18.4s, v10.4s
+	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
+	WORD $0x4eb2d692 // fsub v18.4s, v20.4s, v18.4s
+	FMOVQ 768(R4), F20
+	WORD $0x6e32dd92 // fmul v18.4s, v12.4s, v18.4s
+	FMOVQ 1024(R4), F22
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x4e32d692 // fadd v18.4s, v20.4s, v18.4s
+	FMOVQ F18, 768(R4)
+	WORD $0x6e35dcb2 // fmul v18.4s, v5.4s, v21.4s
+	WORD $0x6e31dc71 // fmul v17.4s, v3.4s, v17.4s
+	FMOVQ 1152(R4), F20
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	WORD $0x4eadd434 // fsub v20.4s, v1.4s, v13.4s
+	WORD $0x6e31de91 // fmul v17.4s, v20.4s, v17.4s
+	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
+	WORD $0x4eadd62d // fsub v13.4s, v17.4s, v13.4s
+	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
+	FMOVQ 704(R4), F17
+	WORD $0x6e2ddd8d // fmul v13.4s, v12.4s, v13.4s
+	FMOVQ 960(R4), F20
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	WORD $0x4e2dd62d // fadd v13.4s, v17.4s, v13.4s
+	FMOVQ F13, 704(R4)
+	FMOVQ 1088(R4), F17
+	WORD $0x6eb1e5bd // fcmgt v29.4s, v13.4s, v17.4s
+	WORD $0x6e711dbd // bsl v29.16b, v13.16b, v17.16b
+	VMOV V29.B16, V13.B16
+	FMOVQ F13, 1088(R4)
+	FMOVQ 1536(R4), F13
+	WORD $0x4ea2d5a2 // fsub v2.4s, v13.4s, v2.4s
+	WORD $0x6ea0e45d // fcmgt v29.4s, v2.4s, v0.4s
+	WORD $0x6e601c5d // bsl v29.16b, v2.16b, v0.16b
+	VMOV V29.B16, V2.B16
+	FMOVQ 1600(R4), F17
+	WORD $0x6e31dc54 // fmul v20.4s, v2.4s, v17.4s
+	WORD $0x6e31dd31 // fmul v17.4s, v9.4s, v17.4s
+	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
+	WORD $0x6e22dd62 // fmul v2.4s, v11.4s, v2.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x6e34dc42 // fmul v2.4s, v2.4s, v20.4s
+	WORD $0x4ea2d522 // fsub v2.4s, v9.4s, v2.4s
+	FMOVQ 1472(R4), F9
+	WORD $0x6e22dd82 // fmul v2.4s, v12.4s, v2.4s
+	FMOVQ 1728(R4), F10
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x4e22d522 // fadd v2.4s, v9.4s, v2.4s
+	FMOVQ F2, 1472(R4)
+	WORD $0x6e34dca2 // fmul v2.4s, v5.4s, v20.4s
+	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
+	FMOVQ 1856(R4), F9
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x4eadd429 // fsub v9.4s, v1.4s, v13.4s
+	WORD $0x6e23dd23 // fmul v3.4s, v9.4s, v3.4s
+	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
+	FMOVQ 1408(R4), F4
+	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
+	FMOVQ 1664(R4), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 1408(R4)
+	FMOVQ 1792(R4), F4
+	WORD $0x6ea4e47d // fcmgt v29.4s, v3.4s, v4.4s
+	WORD $0x6e641c7d // bsl v29.16b, v3.16b, v4.16b
+	VMOV V29.B16, V3.B16
+	FMOVQ F3, 1792(R4)
+	FMOVQ 2240(R4), F3
+	WORD $0x4e22d644 // fadd v4.4s, v18.4s, v2.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 2560(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eaed463 // fsub v3.4s, v3.4s, v14.4s
+	FMOVQ 2112(R4), F4
+	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
+	FMOVQ 2368(R4), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 2112(R4)
+	FMOVQ 2496(R4), F4
+	WORD $0x6ea4e47d // fcmgt v29.4s, v3.4s, v4.4s
+	WORD $0x6e641c7d // bsl v29.16b, v3.16b, v4.16b
+	VMOV V29.B16, V3.B16
+	FMOVQ F3, 2496(R4)
+	FMOVQ 2944(R4), F3
+	WORD $0x4e32d604 // fadd v4.4s, v16.4s, v18.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 3264(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb3d463 // fsub v3.4s, v3.4s, v19.4s
+	FMOVQ 2816(R4), F4
+	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
+	FMOVQ 3072(R4), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 2816(R4)
+	FMOVQ 3200(R4), F4
+	WORD $0x6ea4e47d // fcmgt v29.4s, v3.4s, v4.4s
+	WORD $0x6e641c7d // bsl v29.16b, v3.16b, v4.16b
+	VMOV V29.B16, V3.B16
+	FMOVQ F3, 3200(R4)
+	FMOVQ 3648(R4), F3
+	WORD $0x4e22d644 // fadd v4.4s, v18.4s, v2.4s
+	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
+	FMOVQ 3968(R4), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4eb3d463 // fsub v3.4s, v3.4s, v19.4s
+	FMOVQ 3520(R4), F4
+	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
+	FMOVQ 3776(R4), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 3520(R4)
+	FMOVQ 3904(R4), F4
+	WORD $0x6ea4e47d // fcmgt v29.4s, v3.4s, v4.4s
+	WORD $0x6e641c7d // bsl v29.16b, v3.16b, v4.16b
+	VMOV V29.B16, V3.B16
+	FMOVQ F3, 3904(R4)
+	FMOVQ 4352(R4), F3
+	WORD $0x4ea3d424 // fsub v4.4s, v1.4s, v3.4s
+	FMOVQ 4672(R4), F5
+	WORD $0x6e25de05 // fmul v5.4s, v16.4s, v5.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
+	FMOVQ 4224(R4), F4
+	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
+	FMOVQ 4480(R4), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 4224(R4)
+	FMOVQ 4608(R4), F4
+	WORD $0x6ea4e47d // fcmgt v29.4s, v3.4s, v4.4s
+	WORD $0x6e641c7d // bsl v29.16b, v3.16b, v4.16b
+	VMOV V29.B16, V3.B16
+	FMOVQ F3, 4608(R4)
+	FMOVQ 5056(R4), F3
+	WORD $0x4ea3d424 // fsub v4.4s, v1.4s, v3.4s
+	FMOVQ 5376(R4), F5
+	WORD $0x6e25de45 // fmul v5.4s, v18.4s, v5.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
+	FMOVQ 4928(R4), F4
+	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
+	FMOVQ 5184(R4), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 4928(R4)
+	FMOVQ 5312(R4), F4
+	WORD $0x6ea4e47d // fcmgt v29.4s, v3.4s, v4.4s
+	WORD $0x6e641c7d // bsl v29.16b, v3.16b, v4.16b
+	VMOV V29.B16, V3.B16
+	FMOVQ F3, 5312(R4)
+	FMOVQ 5760(R4), F3
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	FMOVQ 6080(R4), F4
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x6ea0e462 // fcmgt v2.4s, v3.4s, v0.4s
+	WORD $0x6e601c62 // bsl v2.16b, v3.16b, v0.16b
+	WORD $0x6e22dce2 // fmul v2.4s, v7.4s, v2.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 0(R4)
-	FMOVQ F1, 128(R4)
-	FMOVQ F0, 256(R4)
-	FMOVQ 384(R4), F2
-	WORD $0x6ea2e43d // fcmgt v29.4s, v1.4s, v2.4s
-	WORD $0x6e621c3d // bsl v29.16b, v1.16b, v2.16b
-	VMOV V29.B16, V1.B16
-	FMOVQ F1, 384(R4)
-	FMOVQ 64(R4), F1
-	FMOVQ 320(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 64(R4)
-	FMOVQ F1, 192(R4)
-	FMOVQ F0, 320(R4)
-	FMOVQ 704(R4), F1
-	FMOVQ 960(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 704(R4)
-	FMOVQ F1, 832(R4)
-	FMOVQ F0, 960(R4)
-	FMOVQ 1088(R4), F2
-	WORD $0x6ea2e43d // fcmgt v29.4s, v1.4s, v2.4s
-	WORD $0x6e621c3d // bsl v29.16b, v1.16b, v2.16b
-	VMOV V29.B16, V1.B16
-	FMOVQ F1, 1088(R4)
-	FMOVQ 768(R4), F1
-	FMOVQ 1024(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 768(R4)
-	FMOVQ F1, 896(R4)
-	FMOVQ F0, 1024(R4)
-	FMOVQ 1408(R4), F1
-	FMOVQ 1664(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 1408(R4)
-	FMOVQ F1, 1536(R4)
-	FMOVQ F0, 1664(R4)
-	FMOVQ 1792(R4), F2
-	WORD $0x6ea2e43d // fcmgt v29.4s, v1.4s, v2.4s
-	WORD $0x6e621c3d // bsl v29.16b, v1.16b, v2.16b
-	VMOV V29.B16, V1.B16
-	FMOVQ F1, 1792(R4)
-	FMOVQ 1472(R4), F1
-	FMOVQ 1728(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 1472(R4)
-	FMOVQ F1, 1600(R4)
-	FMOVQ F0, 1728(R4)
-	FMOVQ 2112(R4), F1
-	FMOVQ 2368(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 2112(R4)
-	FMOVQ F1, 2240(R4)
-	FMOVQ F0, 2368(R4)
-	FMOVQ 2496(R4), F2
-	WORD $0x6ea2e43d // fcmgt v29.4s, v1.4s, v2.4s
-	WORD $0x6e621c3d // bsl v29.16b, v1.16b, v2.16b
-	VMOV V29.B16, V1.B16
-	FMOVQ F1, 2496(R4)
-	FMOVQ 2176(R4), F1
-	FMOVQ 2432(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 2176(R4)
-	FMOVQ F1, 2304(R4)
-	FMOVQ F0, 2432(R4)
-	FMOVQ 2816(R4), F1
-	FMOVQ 3072(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 2816(R4)
-	FMOVQ F1, 2944(R4)
-	FMOVQ F0, 3072(R4)
-	FMOVQ 3200(R4), F2
-	WORD $0x6ea2e43d // fcmgt v29.4s, v1.4s, v2.4s
-	WORD $0x6e621c3d // bsl v29.16b, v1.16b, v2.16b
-	VMOV V29.B16, V1.B16
-	FMOVQ F1, 3200(R4)
-	FMOVQ 2880(R4), F1
-	FMOVQ 3136(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 2880(R4)
-	FMOVQ F1, 3008(R4)
-	FMOVQ F0, 3136(R4)
-	FMOVQ 3520(R4), F1
-	FMOVQ 3776(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 3520(R4)
-	FMOVQ F1, 3648(R4)
-	FMOVQ F0, 3776(R4)
-	FMOVQ 3904(R4), F2
-	WORD $0x6ea2e43d // fcmgt v29.4s, v1.4s, v2.4s
-	WORD $0x6e621c3d // bsl v29.16b, v1.16b, v2.16b
-	VMOV V29.B16, V1.B16
-	FMOVQ F1, 3904(R4)
-	FMOVQ 3584(R4), F1
-	FMOVQ 3840(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 3584(R4)
-	FMOVQ F1, 3712(R4)
-	FMOVQ F0, 3840(R4)
-	FMOVQ 4224(R4), F1
-	FMOVQ 4480(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 4224(R4)
-	FMOVQ F1, 4352(R4)
-	FMOVQ F0, 4480(R4)
-	FMOVQ 4608(R4), F2
-	WORD $0x6ea2e43d // fcmgt v29.4s, v1.4s, v2.4s
-	WORD $0x6e621c3d // bsl v29.16b, v1.16b, v2.16b
-	VMOV V29.B16, V1.B16
-	FMOVQ F1, 4608(R4)
-	FMOVQ 4288(R4), F1
-	FMOVQ 4544(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 4288(R4)
-	FMOVQ F1, 4416(R4)
-	FMOVQ F0, 4544(R4)
-	FMOVQ 4928(R4), F1
-	FMOVQ 5184(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 4928(R4)
-	FMOVQ F1, 5056(R4)
-	FMOVQ F0, 5184(R4)
-	FMOVQ 5312(R4), F2
-	WORD $0x6ea2e43d // fcmgt v29.4s, v1.4s, v2.4s
-	WORD $0x6e621c3d // bsl v29.16b, v1.16b, v2.16b
-	VMOV V29.B16, V1.B16
-	FMOVQ F1, 5312(R4)
-	FMOVQ 4992(R4), F1
-	FMOVQ 5248(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 4992(R4)
-	FMOVQ F1, 5120(R4)
-	FMOVQ F0, 5248(R4)
-	FMOVQ 5632(R4), F1
-	FMOVQ 5888(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4ea8d421 // fsub v1.4s, v1.4s, v8.4s
+	FMOVQ 5632(R4), F2
+	WORD $0x6e21dd81 // fmul v1.4s, v12.4s, v1.4s
+	FMOVQ 5888(R4), F3
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
 	FMOVQ F1, 5632(R4)
-	FMOVQ F1, 5760(R4)
-	FMOVQ F0, 5888(R4)
 	FMOVQ 6016(R4), F2
 	WORD $0x6ea2e43d // fcmgt v29.4s, v1.4s, v2.4s
 	WORD $0x6e621c3d // bsl v29.16b, v1.16b, v2.16b
 	VMOV V29.B16, V1.B16
 	FMOVQ F1, 6016(R4)
-	FMOVQ 5696(R4), F1
-	FMOVQ 5952(R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 5696(R4)
-	FMOVQ F1, 5824(R4)
-	FMOVQ F0, 5952(R4)
 	SUB $1, R5
 	CMP $1, R5
 	BGE loop2

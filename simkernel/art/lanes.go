@@ -18,12 +18,12 @@ const activity, transmitter = 0, 1
 
 // node and rates are laid out as simkernel/gen/art.go expects them.
 type node struct {
-	state, trial [2]row
-	_            [2]row // the step's change so far
-	peak         row
-	gain         row // an item's I, a chunk's m
-	copies       row
-	_            [2]row // the kernel's own
+	state  [2]row
+	_      [4]row // the kernel's own, within a step
+	peak   row
+	gain   row // an item's I, a chunk's m
+	copies row
+	_      [2]row // the kernel's own
 }
 
 type rates struct {
@@ -66,14 +66,9 @@ func aligned[T any](n int) ([]T, []float32) {
 func (b *block) start(lane int, r *Run) {
 	for i := range b.nodes {
 		n := &b.nodes[i]
-		n.set(activity, lane, 0)
-		n.set(transmitter, lane, 1)
+		n.state[activity][lane], n.state[transmitter][lane] = 0, 1
 		n.peak[lane], n.gain[lane], n.copies[lane] = 0, r.Gains[i]*min(r.copies(i), 1), r.copies(i)
 	}
-}
-
-func (n *node) set(variable, lane int, x float32) {
-	n.state[variable][lane], n.trial[variable][lane] = x, x
 }
 
 // setStep makes a lane's steps last h.
@@ -117,7 +112,7 @@ func (b *block) flush(lane int) {
 		n := &b.nodes[i]
 		for variable := range n.state {
 			if math.Abs(float64(n.state[variable][lane])) < tiny {
-				n.set(variable, lane, 0)
+				n.state[variable][lane] = 0
 			}
 		}
 	}

@@ -30,17 +30,27 @@ const (
 	activity, transmitter = 0, 1
 )
 
-// rates are the model's constants for one stage of RK4, in the order of art.rates. Those of a rate include the
-// stage's length of time, so that each equation gives a change rather than a slope.
-type rates struct {
+// A place says where a stage stands among the four of RK4.
+type place int
+
+const (
+	firstStage place = iota
+	middleStage
+	lastStage
+)
+
+// A stage of RK4 has the model's constants, in the order of art.rates. Those of a rate include the stage's length of
+// time, so that each equation gives a change rather than a slope.
+type stage struct {
+	place                           place
 	zero, beta, gamma, kappa, alpha vec.Vec
 	g, delta, epsilon, eta          vec.Vec // the last three times g
 	zeta, lambda, mu                vec.Vec
 	weight                          vec.Vec // of this stage's change in the step's
 }
 
-func loadRates(k *vec.Kernel, p vec.Ptr) rates {
-	c := rates{zero: k.Const(0)}
+func loadStage(k *vec.Kernel, p vec.Ptr, place place) stage {
+	c := stage{place: place, zero: k.Const(0)}
 	fields := []*vec.Vec{&c.beta, &c.gamma, &c.kappa, &c.alpha, &c.g, &c.delta, &c.epsilon, &c.eta, &c.zeta, &c.lambda, &c.mu, &c.weight}
 	for i, field := range fields {
 		*field = p.Load(i * row)
@@ -60,61 +70,61 @@ func solve(k *vec.Kernel, networkAt func(nodes vec.Ptr) network) {
 	k.Lanes(row, 1, func() {
 		net := networkAt(k.Vectors("nodes", ""))
 		k.Repeat(k.Int("steps", ""), func() {
-			stages := k.Vectors("rates", "")
-			k.Repeat(k.Count(4), func() { equations(net, loadRates(k, stages)) })
-			net.eachNode(func(n node) {
-				n.store(peakRow, n.commit(activity, k.Const(0)).Max(n.load(peakRow)))
-				n.commit(transmitter, k.Const(0))
-			})
+			rates := k.Vectors("rates", "")
+			equations(net, loadStage(k, rates, firstStage))
+			k.Repeat(k.Count(2), func() { equations(net, loadStage(k, rates, middleStage)) })
+			equations(net, loadStage(k, rates, lastStage))
 		})
 	})
 }
 
-// equations takes every variable through one stage of RK4.
-func equations(net network, c rates) {
-	net.eachItem(func(j node) {
-		q := j.trial(activity).Sub(c.gamma).Max(c.zero)
-		j.signal.Set(c.g.Mul(c.transmit(j, q)))
-		j.feedback.clear()
-	})
-
-	masking := net.newSum() // Σ r_l over the levels above
+// equations takes every variable through one stage of RK4. No pass over the nodes begins with what the one before
+// has only just computed, so the CPU need not wait between them.
+func equations(net network, c stage) {
+	net.eachItem(func(j node) { j.feedback.clear() })
+	var inhibition [len(levels)]vec.Vec // ε Σ r_i + η Σ r_l
+	masking := net.newSum()             // Σ r_l over the levels above
 	for level := range levels {
 		peers := net.newSum() // Σ r_i over this level, a chunk's own r included
 		net.eachChunk(level, func(k node, eachWire wires) {
-			y := k.trial(activity)
-			r := y.Max(c.zero)
+			r := c.trial(k, activity).Max(c.zero)
 			peers.Accumulate(net.copies(k, r))
-			feedback, support := net.copies(k, c.transmit(k, r)), net.newSum()
-			eachWire(func(j node, wired func(vec.Vec) vec.Vec) {
-				support.Accumulate(wired(j.signal.Get()))
-				j.feedback.Accumulate(wired(feedback))
-			})
-			// Equation 3: dy/dt = g [(β - y) m Σ q v - δ y - ε Σ r_i - η Σ r_l]. The sums follow once they are complete.
-			excitation := c.beta.Sub(y).Mul(support.Get().Mul(k.load(gainRow)))
-			k.signal.Set(excitation.Sub(c.delta.Mul(y)).Add(c.epsilon.Mul(r)))
+			feedback := net.copies(k, c.transmit(k, r))
+			eachWire(func(j node, wired func(vec.Vec) vec.Vec) { j.feedback.Accumulate(wired(feedback)) })
 		})
-		inhibition := c.epsilon.Mul(peers.Get())
+		inhibition[level] = c.epsilon.Mul(peers.Get())
 		if level > 0 {
-			inhibition = inhibition.Add(c.eta.Mul(masking.Get()))
+			inhibition[level] = inhibition[level].Add(c.eta.Mul(masking.Get()))
 		}
-		net.eachChunk(level, func(k node, _ wires) { k.advance(activity, k.signal.Get().Sub(inhibition), c.weight) })
 		masking.Accumulate(peers.Get())
 	}
 
 	net.eachItem(func(j node) {
+		x := c.trial(j, activity)
+		j.signal.Set(c.g.Mul(c.transmit(j, x.Sub(c.gamma).Max(c.zero))))
 		// Equation 2: dx/dt = g [(β - x)(I + κ Σ r w) - α x].
-		x, input := j.trial(activity), c.kappa.Mul(j.feedback.Get()).Add(j.load(gainRow))
-		j.advance(activity, c.g.Mul(c.beta.Sub(x).Mul(input).Sub(c.alpha.Mul(x))), c.weight)
+		input := c.kappa.Mul(j.feedback.Get()).Add(j.load(gainRow))
+		c.advance(j, activity, c.g.Mul(c.beta.Sub(x).Mul(input).Sub(c.alpha.Mul(x))))
 	})
+
+	for level := range levels {
+		net.eachChunk(level, func(k node, eachWire wires) {
+			y, support := c.trial(k, activity), net.newSum()
+			eachWire(func(j node, wired func(vec.Vec) vec.Vec) { support.Accumulate(wired(j.signal.Get())) })
+			// Equation 3: dy/dt = g [(β - y) m Σ q v - δ y - ε Σ r_i - η Σ r_l].
+			excitation := c.beta.Sub(y).Mul(support.Get().Mul(k.load(gainRow)))
+			own := c.epsilon.Mul(y.Max(c.zero))
+			c.advance(k, activity, excitation.Sub(c.delta.Mul(y)).Add(own).Sub(inhibition[level]))
+		})
+	}
 }
 
 // transmit returns a node's output u times its transmitter w, and advances that by equation 4 or 5:
 // dw/dt = ζ (1 - w) - (λ u + μ u²) w.
-func (c rates) transmit(n node, u vec.Vec) vec.Vec {
-	w := n.trial(transmitter)
+func (c stage) transmit(n node, u vec.Vec) vec.Vec {
+	w := c.trial(n, transmitter)
 	sent := u.Mul(w)
-	n.advance(transmitter, c.zeta.Sub(c.zeta.Mul(w)).Sub(c.mu.Mul(u).Add(c.lambda).Mul(sent)), c.weight)
+	c.advance(n, transmitter, c.zeta.Sub(c.zeta.Mul(w)).Sub(c.mu.Mul(u).Add(c.lambda).Mul(sent)))
 	return sent
 }
 
@@ -125,21 +135,31 @@ type node struct {
 	signal, feedback slot // carried from one pass over the nodes to the next
 }
 
-func (n node) load(r int) vec.Vec         { return n.at.Load((n.firstRow + r) * row) }
-func (n node) store(r int, x vec.Vec)     { n.at.Store((n.firstRow+r)*row, x) }
-func (n node) trial(variable int) vec.Vec { return n.load(trialRow + variable) }
+func (n node) load(r int) vec.Vec     { return n.at.Load((n.firstRow + r) * row) }
+func (n node) store(r int, x vec.Vec) { n.at.Store((n.firstRow+r)*row, x) }
 
-// advance ends a stage of RK4 for one variable.
-func (n node) advance(variable int, change, weight vec.Vec) {
-	n.store(trialRow+variable, change.Add(n.load(stateRow+variable)))
-	n.store(changeRow+variable, weight.Mul(change).Add(n.load(changeRow+variable)))
+// trial returns the value of a variable at which the stage takes its slope.
+func (c stage) trial(n node, variable int) vec.Vec {
+	if c.place == firstStage {
+		return n.load(stateRow + variable)
+	}
+	return n.load(trialRow + variable)
 }
 
-// commit ends a step for one variable, and returns its new value.
-func (n node) commit(variable int, zero vec.Vec) vec.Vec {
-	x := n.load(stateRow + variable).Add(n.load(changeRow + variable))
-	n.store(stateRow+variable, x)
-	n.store(trialRow+variable, x)
-	n.store(changeRow+variable, zero)
-	return x
+// advance ends the stage for one variable, and with the last stage the step.
+func (c stage) advance(n node, variable int, change vec.Vec) {
+	start, total := n.load(stateRow+variable), c.weight.Mul(change)
+	if c.place != firstStage {
+		total = total.Add(n.load(changeRow + variable))
+	}
+	if c.place != lastStage {
+		n.store(trialRow+variable, start.Add(change))
+		n.store(changeRow+variable, total)
+		return
+	}
+	end := start.Add(total)
+	n.store(stateRow+variable, end)
+	if variable == activity {
+		n.store(peakRow, end.Max(n.load(peakRow)))
+	}
 }

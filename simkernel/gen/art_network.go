@@ -12,7 +12,6 @@ var levels = [...]string{"words", "biphones", "phonemes"}
 
 // A network visits ARTphone's nodes, either unrolled or in loops.
 type network interface {
-	eachNode(visit func(node))
 	eachItem(visit func(node))
 	eachChunk(level int, visit func(node, wires))
 	// copies multiplies x by the number of equal chunks that k stands for.
@@ -56,12 +55,6 @@ const fixedItems = 3
 type fixedNetwork struct {
 	chunks [len(levels)][]string
 	nodes  []node
-}
-
-func (f fixedNetwork) eachNode(visit func(node)) {
-	for _, n := range f.nodes {
-		visit(n)
-	}
 }
 
 func (f fixedNetwork) eachItem(visit func(node)) {
@@ -111,13 +104,6 @@ func (g givenNetwork) each(p vec.Ptr, count string, visit func(node)) {
 		visit(n)
 		p.Advance(nodeRows * row)
 	})
-}
-
-func (g givenNetwork) eachNode(visit func(node)) {
-	p := g.nodes.Copy()
-	for _, count := range append([]string{"items"}, levels[:]...) {
-		g.each(p, count, visit)
-	}
 }
 
 func (g givenNetwork) eachItem(visit func(node)) { g.each(g.nodes.Copy(), "items", visit) }
