@@ -45,7 +45,7 @@ func nominalFlops(phase Phase, s Sizes, items, steps int) float64 {
 // BenchmarkEpoch times one epoch, without the learning curve.
 func BenchmarkEpoch(b *testing.B) {
 	o, defaults := loadOracle(b), DefaultConfig().Sizes
-	odd, large := Sizes{17, 23, 53, 47, 29}, Sizes{24, 96, 400, 50, 30}
+	odd, large, huge := Sizes{17, 23, 53, 47, 29}, Sizes{24, 96, 400, 50, 30}, Sizes{64, 128, 1024, 256, 128}
 	for _, c := range []struct {
 		name     string
 		sizes    Sizes
@@ -60,6 +60,7 @@ func BenchmarkEpoch(b *testing.B) {
 		{"5000items", defaults, EnvelopeAlpha, o.weights, randomExamples(defaults, 5000)},
 		{"odd", odd, EnvelopeAlpha, startingWeights(odd), randomExamples(odd, 77)},
 		{"large", large, EnvelopeAlpha, startingWeights(large), randomExamples(large, 600)},
+		{"huge", huge, EnvelopeAlpha, startingWeights(huge), randomExamples(huge, 110)},
 	} {
 		for _, phase := range []Phase{Early, Late} {
 			b.Run(string(phase)+"-"+c.name, func(b *testing.B) {

@@ -38,6 +38,26 @@ func TestSameBitsEverywhere(t *testing.T) {
 	})
 }
 
+// This network is cut into panels, and its blocks pass together: eight, and then the ninth.
+// The digest is that of whole matrices and one block at a time.
+func TestLargeNetworksKeepTheOrderOfSums(t *testing.T) {
+	c, w := lively(Sizes{53, 61, 310, 260, 70}, EnvelopeAlpha)
+	examples := weightedExamples(c.Sizes, 130)
+	isatest.Each(t, func(t *testing.T) {
+		digest := sha256.New()
+		for _, phase := range []Phase{Early, Late} {
+			for _, steps := range []int{2, 4, 7} {
+				training := DefaultTraining(phase)
+				training.Epochs, training.Steps, training.Scored = 2, steps, 2
+				fmt.Fprintln(digest, must(Train(t.Context(), phase, c, w, examples, training)))
+			}
+		}
+		if got, want := fmt.Sprintf("%x", digest.Sum(nil)[:12]), "fc9c056319148bcef6087e53"; got != want {
+			t.Errorf("the digest is %s, want %s", got, want)
+		}
+	})
+}
+
 func TestSigmoidIsAccurateOverItsWholeRange(t *testing.T) {
 	const units = 1000
 	c := DefaultConfig()

@@ -23,6 +23,7 @@ type block struct {
 type batch struct {
 	backend     isa.Backend
 	blocks      []block
+	together    int    // how many of them pass before the links' gradients are summed
 	hidden1     *layer // in the late phase, stands in for the frozen layer
 	layers      []*learner
 	links       []*learningLink
@@ -39,18 +40,23 @@ type learner struct {
 	start       []float32 // the state before step first
 	back        backwardStep
 	outgoing    []*learningLink
+	pages       []page // one for each of the blocks that pass together
 
 	handover            int       // the last step whose D goes to a step that all items share
 	deltaSums, inhSums  []float32 // over blocks: D from first to handover, and the inhibitory unit's error
 	inputSums, overTime []float32 // if it reads the input: that gradient, and Σ_t D
 }
 
+// A page is the memory of a learner's histories.
+type page struct{ output, slope []float32 }
+
 type learningLink struct {
 	link
 	to         *learner
-	first      int    // the first step at which the sending layer differs between items
-	transposed Matrix // unless the sending layer is frozen
+	first      int           // the first step at which the sending layer differs between items
+	transposed *packedMatrix // unless the sending layer is frozen
 	sums       []float32
+	terms      []outerSum // that wait to be added to sums
 }
 
 func newBatch(phase Phase, c Config, p *parameters, examples []Example, t Training) *batch {
@@ -64,6 +70,7 @@ func newBatch(phase Phase, c Config, p *parameters, examples []Example, t Traini
 	for chunk := range slices.Chunk(examples, row) {
 		b.blocks = append(b.blocks, b.newBlock(phase, chunk))
 	}
+	b.together = blocksTogether(p.gradient.count, len(b.blocks))
 
 	var outside []*layer
 	first := 1
@@ -83,8 +90,21 @@ func newBatch(phase Phase, c Config, p *parameters, examples []Example, t Traini
 			b.connect(link, l, p.sums[Projection{link.from.name, l.name}])
 		}
 		l.deltaSums = make([]float32, (l.handover-l.first+1)*l.slope.stride)
+		for range b.together {
+			l.pages = append(l.pages, page{slices.Clone(l.output.values), slices.Clone(l.slope.values)})
+		}
 	}
+	b.turnTo(0)
 	return b
+}
+
+// blocksTogether is 1 while the gradient sums stay in the CPU's cache. Beyond that, fetching them for every block
+// would take longer than the arithmetic.
+func blocksTogether(weights, blocks int) int {
+	if weights < 1<<17 { // 8 MB of sums
+		return 1
+	}
+	return min(blocks, 8)
 }
 
 func (b *batch) newBlock(phase Phase, examples []Example) block {
@@ -126,7 +146,7 @@ func (b *batch) connect(from link, to *learner, sums []float32) {
 	for _, l := range b.layers {
 		if l.layer == from.from {
 			link.first = l.first
-			link.transposed = Matrix{from.weights.To, from.weights.From, slices.Clone(from.weights.Values)}
+			link.transposed = pack(from.weights.source, true)
 			l.outgoing = append(l.outgoing, link)
 		}
 	}
@@ -136,29 +156,45 @@ func (b *batch) connect(from link, to *learner, sums []float32) {
 
 // addGradient adds the gradient at the current weights to the parameters' sums.
 func (b *batch) addGradient() {
-	for _, link := range b.links {
-		transpose(link.transposed, link.weights)
+	for _, l := range b.layers {
+		for _, link := range l.outgoing {
+			link.transposed.refresh()
+		}
 	}
 	b.forwardShared()
-	for i := range b.blocks {
-		b.forward(&b.blocks[i])
-		b.backward(&b.blocks[i])
+	for blocks := range slices.Chunk(b.blocks, b.together) {
+		for i := range blocks {
+			b.turnTo(i)
+			b.forward(&blocks[i])
+			b.backward(&blocks[i])
+		}
+		b.settle()
 	}
+	b.turnTo(0)
 	b.backwardShared()
+	b.settle()
 }
 
-func transpose(t, m Matrix) {
-	for j := range t.From {
-		column := m.Values[j:]
-		for i := range t.Values[j*t.To : (j+1)*t.To] {
-			t.Values[j*t.To+i] = column[i*m.To]
-		}
+// turnTo makes the layers write on another page of their histories. The shared steps come from page 0.
+func (b *batch) turnTo(page int) {
+	for _, l := range b.layers {
+		l.output.values, l.slope.values = l.pages[page].output, l.pages[page].slope
+		copy(l.output.values, l.pages[0].output[:l.first*l.output.stride])
+	}
+}
+
+// settle adds the waiting terms to the links' gradients, after which all pages are free.
+func (b *batch) settle() {
+	for _, link := range b.links {
+		addTerms(b.backend, link.terms)
+		link.terms = link.terms[:0]
 	}
 }
 
 // forwardShared runs the steps that are the same for all items.
 func (b *batch) forwardShared() {
 	for _, l := range b.layers {
+		l.refresh()
 		l.reset()
 	}
 	for t := 1; t < b.firstScored; t++ {
@@ -214,7 +250,10 @@ func (b *batch) backward(k *block) {
 	if l := b.layers[0]; b.hidden1 == nil { // the input is the same at every step, so its weights need only Σ_t D
 		clear(l.overTime)
 		b.addRows(l.overTime, l.slope.at(1), l.last, l.slope.stride)
-		(&outerSum{sums: l.inputSums, in: k.input, inputs: l.input.From, delta: l.overTime, outputs: l.units, steps: 1}).run(b.backend)
+		(&outerSum{
+			sums: l.inputSums, sumStride: l.units * row, steps: 1,
+			in: k.input, inputs: len(k.input) / row, delta: l.overTime, outputs: l.units,
+		}).run(b.backend)
 	}
 	for _, l := range b.layers {
 		b.addRows(l.deltaSums, l.slope.at(l.first), 1, 0)
@@ -247,7 +286,7 @@ func (b *batch) retreat(l *learner, t int, k *block) {
 	fresh := true
 	for _, link := range l.outgoing {
 		if t < link.to.last {
-			multiply(b.backend, l.back.errors, link.transposed, link.to.slope.at(t+1), fresh)
+			link.transposed.multiply(b.backend, l.back.errors, link.to.slope.at(t+1), fresh)
 			fresh = false
 		}
 	}
@@ -264,17 +303,17 @@ func (b *batch) retreat(l *learner, t int, k *block) {
 	l.back.run(b.backend)
 }
 
-// addLinkGradient adds Σ D(t) a(t-1) for t from first to last.
+// addLinkGradient adds Σ D(t) a(t-1) for t from first to last, once the batch settles.
 func (b *batch) addLinkGradient(link *learningLink, first, last int) {
 	if first > last {
 		return
 	}
 	from, to := link.from, link.to
-	(&outerSum{
-		sums: link.sums, steps: last - first + 1,
+	link.terms = append(link.terms, outerSum{
+		sums: link.sums, sumStride: to.units * row, steps: last - first + 1, cold: b.together > 1,
 		in: from.output.at(first - 1), inputs: from.units, inStride: from.output.stride,
 		delta: to.slope.at(first), outputs: to.units, deltaStride: to.slope.stride,
-	}).run(b.backend)
+	})
 }
 
 // addRows adds to sums the rows of so many steps, which lie stride apart.

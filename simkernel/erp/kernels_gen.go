@@ -604,137 +604,50 @@ type product struct {
 func productPortable(k *product) {
 	v0 := float32(0)
 	v1 := 0
-	v2 := 8
+	v2 := 4
 	for ; v2 >= 1; v2 -= 1 {
 		v3 := 0
 		v4 := 0
 		v4 = v4 + v1
 		v5 := k.outputs
 		v6 := v5
-		for ; v6 >= 5; v6 -= 5 {
+		for ; v6 >= 1; v6 -= 1 {
 			v7 := v0
 			v8 := v0
 			v9 := v0
 			v10 := v0
-			v11 := v0
-			v12 := v0
-			v13 := v0
-			v14 := v0
-			v15 := v0
-			v16 := v0
-			v17 := v3
-			v18 := 0
-			v18 = v18 + v1
-			v19 := k.inputs
-			for ; v19 >= 1; v19 -= 1 {
-				a1 := (*[2]float32)(k.in[v18 : v18+2])
-				v20 := a1[0]
-				v21 := a1[1]
-				a2 := (*[5]float32)(k.weights[v17 : v17+5])
-				v22 := a2[0]
-				v23 := float32(v22 * v20)
-				v7 = v7 + v23
-				v24 := float32(v22 * v21)
-				v8 = v8 + v24
-				v25 := a2[1]
-				v26 := float32(v25 * v20)
-				v9 = v9 + v26
-				v27 := float32(v25 * v21)
-				v10 = v10 + v27
-				v28 := a2[2]
-				v29 := float32(v28 * v20)
-				v11 = v11 + v29
-				v30 := float32(v28 * v21)
-				v12 = v12 + v30
-				v31 := a2[3]
-				v32 := float32(v31 * v20)
-				v13 = v13 + v32
-				v33 := float32(v31 * v21)
-				v14 = v14 + v33
-				v34 := a2[4]
-				v35 := float32(v34 * v20)
-				v15 = v15 + v35
-				v36 := float32(v34 * v21)
-				v16 = v16 + v36
-				v17 = v17 + v5
-				v18 = v18 + 16
+			v11 := v3
+			v12 := 0
+			v12 = v12 + v1
+			v13 := k.inputs
+			for ; v13 >= 1; v13 -= 1 {
+				a1 := (*[4]float32)(k.in[v12 : v12+4])
+				v14 := a1[0]
+				v15 := a1[1]
+				v16 := a1[2]
+				v17 := a1[3]
+				a2 := (*[1]float32)(k.weights[v11 : v11+1])
+				v18 := a2[0]
+				v19 := float32(v18 * v14)
+				v7 = v7 + v19
+				v20 := float32(v18 * v15)
+				v8 = v8 + v20
+				v21 := float32(v18 * v16)
+				v9 = v9 + v21
+				v22 := float32(v18 * v17)
+				v10 = v10 + v22
+				v11 = v11 + v5
+				v12 = v12 + 16
 			}
-			a3 := (*[66]float32)(k.out[v4 : v4+66])
+			a3 := (*[4]float32)(k.out[v4 : v4+4])
 			a3[0] = v7
 			a3[1] = v8
-			a3[16] = v9
-			a3[17] = v10
-			a3[32] = v11
-			a3[33] = v12
-			a3[48] = v13
-			a3[49] = v14
-			a3[64] = v15
-			a3[65] = v16
-			v3 = v3 + 5
-			v4 = v4 + 80
-		}
-		for ; v6 >= 2; v6 -= 2 {
-			v37 := v0
-			v38 := v0
-			v39 := v0
-			v40 := v0
-			v41 := v3
-			v42 := 0
-			v42 = v42 + v1
-			v43 := k.inputs
-			for ; v43 >= 1; v43 -= 1 {
-				a4 := (*[2]float32)(k.in[v42 : v42+2])
-				v44 := a4[0]
-				v45 := a4[1]
-				a5 := (*[2]float32)(k.weights[v41 : v41+2])
-				v46 := a5[0]
-				v47 := float32(v46 * v44)
-				v37 = v37 + v47
-				v48 := float32(v46 * v45)
-				v38 = v38 + v48
-				v49 := a5[1]
-				v50 := float32(v49 * v44)
-				v39 = v39 + v50
-				v51 := float32(v49 * v45)
-				v40 = v40 + v51
-				v41 = v41 + v5
-				v42 = v42 + 16
-			}
-			a6 := (*[18]float32)(k.out[v4 : v4+18])
-			a6[0] = v37
-			a6[1] = v38
-			a6[16] = v39
-			a6[17] = v40
-			v3 = v3 + 2
-			v4 = v4 + 32
-		}
-		for ; v6 >= 1; v6 -= 1 {
-			v52 := v0
-			v53 := v0
-			v54 := v3
-			v55 := 0
-			v55 = v55 + v1
-			v56 := k.inputs
-			for ; v56 >= 1; v56 -= 1 {
-				a7 := (*[2]float32)(k.in[v55 : v55+2])
-				v57 := a7[0]
-				v58 := a7[1]
-				a8 := (*[1]float32)(k.weights[v54 : v54+1])
-				v59 := a8[0]
-				v60 := float32(v59 * v57)
-				v52 = v52 + v60
-				v61 := float32(v59 * v58)
-				v53 = v53 + v61
-				v54 = v54 + v5
-				v55 = v55 + 16
-			}
-			a9 := (*[2]float32)(k.out[v4 : v4+2])
-			a9[0] = v52
-			a9[1] = v53
+			a3[2] = v9
+			a3[3] = v10
 			v3 = v3 + 1
 			v4 = v4 + 16
 		}
-		v1 = v1 + 2
+		v1 = v1 + 4
 	}
 }
 
@@ -749,156 +662,55 @@ type addProduct struct {
 
 func addProductPortable(k *addProduct) {
 	v0 := 0
-	v1 := 8
+	v1 := 4
 	for ; v1 >= 1; v1 -= 1 {
 		v2 := 0
 		v3 := 0
 		v3 = v3 + v0
 		v4 := k.outputs
 		v5 := v4
-		for ; v5 >= 5; v5 -= 5 {
-			a1 := (*[66]float32)(k.out[v3 : v3+66])
+		for ; v5 >= 1; v5 -= 1 {
+			a1 := (*[4]float32)(k.out[v3 : v3+4])
 			v6 := a1[0]
 			v7 := v6
 			v8 := a1[1]
 			v9 := v8
-			v10 := a1[16]
+			v10 := a1[2]
 			v11 := v10
-			v12 := a1[17]
+			v12 := a1[3]
 			v13 := v12
-			v14 := a1[32]
-			v15 := v14
-			v16 := a1[33]
-			v17 := v16
-			v18 := a1[48]
-			v19 := v18
-			v20 := a1[49]
-			v21 := v20
-			v22 := a1[64]
-			v23 := v22
-			v24 := a1[65]
-			v25 := v24
-			v26 := v2
-			v27 := 0
-			v27 = v27 + v0
-			v28 := k.inputs
-			for ; v28 >= 1; v28 -= 1 {
-				a2 := (*[2]float32)(k.in[v27 : v27+2])
-				v29 := a2[0]
-				v30 := a2[1]
-				a3 := (*[5]float32)(k.weights[v26 : v26+5])
-				v31 := a3[0]
-				v32 := float32(v31 * v29)
-				v7 = v7 + v32
-				v33 := float32(v31 * v30)
-				v9 = v9 + v33
-				v34 := a3[1]
-				v35 := float32(v34 * v29)
-				v11 = v11 + v35
-				v36 := float32(v34 * v30)
-				v13 = v13 + v36
-				v37 := a3[2]
-				v38 := float32(v37 * v29)
-				v15 = v15 + v38
-				v39 := float32(v37 * v30)
-				v17 = v17 + v39
-				v40 := a3[3]
-				v41 := float32(v40 * v29)
-				v19 = v19 + v41
-				v42 := float32(v40 * v30)
-				v21 = v21 + v42
-				v43 := a3[4]
-				v44 := float32(v43 * v29)
-				v23 = v23 + v44
-				v45 := float32(v43 * v30)
-				v25 = v25 + v45
-				v26 = v26 + v4
-				v27 = v27 + 16
+			v14 := v2
+			v15 := 0
+			v15 = v15 + v0
+			v16 := k.inputs
+			for ; v16 >= 1; v16 -= 1 {
+				a2 := (*[4]float32)(k.in[v15 : v15+4])
+				v17 := a2[0]
+				v18 := a2[1]
+				v19 := a2[2]
+				v20 := a2[3]
+				a3 := (*[1]float32)(k.weights[v14 : v14+1])
+				v21 := a3[0]
+				v22 := float32(v21 * v17)
+				v7 = v7 + v22
+				v23 := float32(v21 * v18)
+				v9 = v9 + v23
+				v24 := float32(v21 * v19)
+				v11 = v11 + v24
+				v25 := float32(v21 * v20)
+				v13 = v13 + v25
+				v14 = v14 + v4
+				v15 = v15 + 16
 			}
-			a4 := (*[66]float32)(k.out[v3 : v3+66])
+			a4 := (*[4]float32)(k.out[v3 : v3+4])
 			a4[0] = v7
 			a4[1] = v9
-			a4[16] = v11
-			a4[17] = v13
-			a4[32] = v15
-			a4[33] = v17
-			a4[48] = v19
-			a4[49] = v21
-			a4[64] = v23
-			a4[65] = v25
-			v2 = v2 + 5
-			v3 = v3 + 80
-		}
-		for ; v5 >= 2; v5 -= 2 {
-			a5 := (*[18]float32)(k.out[v3 : v3+18])
-			v46 := a5[0]
-			v47 := v46
-			v48 := a5[1]
-			v49 := v48
-			v50 := a5[16]
-			v51 := v50
-			v52 := a5[17]
-			v53 := v52
-			v54 := v2
-			v55 := 0
-			v55 = v55 + v0
-			v56 := k.inputs
-			for ; v56 >= 1; v56 -= 1 {
-				a6 := (*[2]float32)(k.in[v55 : v55+2])
-				v57 := a6[0]
-				v58 := a6[1]
-				a7 := (*[2]float32)(k.weights[v54 : v54+2])
-				v59 := a7[0]
-				v60 := float32(v59 * v57)
-				v47 = v47 + v60
-				v61 := float32(v59 * v58)
-				v49 = v49 + v61
-				v62 := a7[1]
-				v63 := float32(v62 * v57)
-				v51 = v51 + v63
-				v64 := float32(v62 * v58)
-				v53 = v53 + v64
-				v54 = v54 + v4
-				v55 = v55 + 16
-			}
-			a8 := (*[18]float32)(k.out[v3 : v3+18])
-			a8[0] = v47
-			a8[1] = v49
-			a8[16] = v51
-			a8[17] = v53
-			v2 = v2 + 2
-			v3 = v3 + 32
-		}
-		for ; v5 >= 1; v5 -= 1 {
-			a9 := (*[2]float32)(k.out[v3 : v3+2])
-			v65 := a9[0]
-			v66 := v65
-			v67 := a9[1]
-			v68 := v67
-			v69 := v2
-			v70 := 0
-			v70 = v70 + v0
-			v71 := k.inputs
-			for ; v71 >= 1; v71 -= 1 {
-				a10 := (*[2]float32)(k.in[v70 : v70+2])
-				v72 := a10[0]
-				v73 := a10[1]
-				a11 := (*[1]float32)(k.weights[v69 : v69+1])
-				v74 := a11[0]
-				v75 := float32(v74 * v72)
-				v66 = v66 + v75
-				v76 := float32(v74 * v73)
-				v68 = v68 + v76
-				v69 = v69 + v4
-				v70 = v70 + 16
-			}
-			a12 := (*[2]float32)(k.out[v3 : v3+2])
-			a12[0] = v66
-			a12[1] = v68
+			a4[2] = v11
+			a4[3] = v13
 			v2 = v2 + 1
 			v3 = v3 + 16
 		}
-		v0 = v0 + 2
+		v0 = v0 + 4
 	}
 }
 
@@ -907,10 +719,12 @@ type outerSum struct {
 	in          []float32 // by step, then by input
 	sums        []float32 // by input, then by output
 	inputs      int
+	cold        bool // in has left the CPU's cache
+	steps       int
+	inStride    int       // from step to step
 	delta       []float32 // by step, then by output
 	outputs     int
-	steps       int
-	inStride    int // from step to step
+	sumStride   int
 	deltaStride int
 }
 
@@ -918,283 +732,241 @@ func outerSumPortable(k *outerSum) {
 	v0 := 0
 	v1 := 0
 	v2 := k.inputs
-	for ; v2 >= 5; v2 -= 5 {
-		v3 := 0
-		v4 := v1
-		v5 := k.outputs
-		for ; v5 >= 2; v5 -= 2 {
-			v6 := 0
-			v7 := 16
-			for ; v7 >= 1; v7 -= 1 {
-				v8 := v4
-				v8 = v8 + v6
-				v9 := k.outputs
-				v10 := v9 * 16
-				a1 := (*[17]float32)(k.sums[v8 : v8+17])
-				v11 := a1[0]
-				v12 := v11
-				v13 := a1[16]
-				v14 := v13
-				v8 = v8 + v10
-				a2 := (*[17]float32)(k.sums[v8 : v8+17])
-				v15 := a2[0]
-				v16 := v15
-				v17 := a2[16]
-				v18 := v17
-				v8 = v8 + v10
-				a3 := (*[17]float32)(k.sums[v8 : v8+17])
-				v19 := a3[0]
-				v20 := v19
-				v21 := a3[16]
-				v22 := v21
-				v8 = v8 + v10
-				a4 := (*[17]float32)(k.sums[v8 : v8+17])
-				v23 := a4[0]
-				v24 := v23
-				v25 := a4[16]
-				v26 := v25
-				v8 = v8 + v10
-				a5 := (*[17]float32)(k.sums[v8 : v8+17])
-				v27 := a5[0]
-				v28 := v27
-				v29 := a5[16]
-				v30 := v29
-				v31 := v0
-				v31 = v31 + v6
-				v32 := v3
-				v32 = v32 + v6
-				v33 := k.steps
-				for ; v33 >= 1; v33 -= 1 {
-					a6 := (*[17]float32)(k.delta[v32 : v32+17])
-					v34 := a6[0]
-					v35 := a6[16]
-					a7 := (*[65]float32)(k.in[v31 : v31+65])
-					v36 := a7[0]
-					v37 := float32(v36 * v34)
-					v12 = v12 + v37
-					v38 := float32(v36 * v35)
-					v14 = v14 + v38
-					v39 := a7[16]
-					v40 := float32(v39 * v34)
-					v16 = v16 + v40
-					v41 := float32(v39 * v35)
-					v18 = v18 + v41
-					v42 := a7[32]
-					v43 := float32(v42 * v34)
-					v20 = v20 + v43
-					v44 := float32(v42 * v35)
-					v22 = v22 + v44
-					v45 := a7[48]
-					v46 := float32(v45 * v34)
-					v24 = v24 + v46
-					v47 := float32(v45 * v35)
-					v26 = v26 + v47
-					v48 := a7[64]
-					v49 := float32(v48 * v34)
-					v28 = v28 + v49
-					v50 := float32(v48 * v35)
-					v30 = v30 + v50
-					v51 := k.inStride
-					v31 = v31 + v51
-					v52 := k.deltaStride
-					v32 = v32 + v52
-				}
-				v53 := v4
-				v53 = v53 + v6
-				v54 := k.outputs
-				v55 := v54 * 16
-				a8 := (*[17]float32)(k.sums[v53 : v53+17])
-				a8[0] = v12
-				a8[16] = v14
-				v53 = v53 + v55
-				a9 := (*[17]float32)(k.sums[v53 : v53+17])
-				a9[0] = v16
-				a9[16] = v18
-				v53 = v53 + v55
-				a10 := (*[17]float32)(k.sums[v53 : v53+17])
-				a10[0] = v20
-				a10[16] = v22
-				v53 = v53 + v55
-				a11 := (*[17]float32)(k.sums[v53 : v53+17])
-				a11[0] = v24
-				a11[16] = v26
-				v53 = v53 + v55
-				a12 := (*[17]float32)(k.sums[v53 : v53+17])
-				a12[0] = v28
-				a12[16] = v30
-				v6 = v6 + 1
+	for ; v2 >= 3; v2 -= 3 {
+		v3 := pick(k.cold, 1, 0)
+		for ; v3 >= 1; v3 -= 1 {
+			v4 := k.steps
+			for ; v4 >= 1; v4 -= 1 {
 			}
-			v3 = v3 + 32
-			v4 = v4 + 32
 		}
-		for ; v5 >= 1; v5 -= 1 {
-			v56 := 0
-			v57 := 16
-			for ; v57 >= 1; v57 -= 1 {
-				v58 := v4
-				v58 = v58 + v56
-				v59 := k.outputs
-				v60 := v59 * 16
-				a13 := (*[1]float32)(k.sums[v58 : v58+1])
-				v61 := a13[0]
-				v62 := v61
-				v58 = v58 + v60
-				a14 := (*[1]float32)(k.sums[v58 : v58+1])
-				v63 := a14[0]
-				v64 := v63
-				v58 = v58 + v60
-				a15 := (*[1]float32)(k.sums[v58 : v58+1])
-				v65 := a15[0]
-				v66 := v65
-				v58 = v58 + v60
-				a16 := (*[1]float32)(k.sums[v58 : v58+1])
-				v67 := a16[0]
-				v68 := v67
-				v58 = v58 + v60
-				a17 := (*[1]float32)(k.sums[v58 : v58+1])
-				v69 := a17[0]
-				v70 := v69
-				v71 := v0
-				v71 = v71 + v56
-				v72 := v3
-				v72 = v72 + v56
-				v73 := k.steps
-				for ; v73 >= 1; v73 -= 1 {
-					a18 := (*[1]float32)(k.delta[v72 : v72+1])
-					v74 := a18[0]
-					a19 := (*[65]float32)(k.in[v71 : v71+65])
-					v75 := a19[0]
-					v76 := float32(v75 * v74)
-					v62 = v62 + v76
-					v77 := a19[16]
-					v78 := float32(v77 * v74)
-					v64 = v64 + v78
-					v79 := a19[32]
-					v80 := float32(v79 * v74)
-					v66 = v66 + v80
-					v81 := a19[48]
-					v82 := float32(v81 * v74)
-					v68 = v68 + v82
-					v83 := a19[64]
-					v84 := float32(v83 * v74)
-					v70 = v70 + v84
-					v85 := k.inStride
-					v71 = v71 + v85
-					v86 := k.deltaStride
-					v72 = v72 + v86
+		v5 := 0
+		v6 := v1
+		v7 := k.outputs
+		for ; v7 >= 2; v7 -= 2 {
+			v8 := 0
+			v9 := 16
+			for ; v9 >= 1; v9 -= 1 {
+				v10 := v6
+				v10 = v10 + v8
+				v11 := k.sumStride
+				a1 := (*[17]float32)(k.sums[v10 : v10+17])
+				v12 := a1[0]
+				v13 := v12
+				v14 := a1[16]
+				v15 := v14
+				v10 = v10 + v11
+				a2 := (*[17]float32)(k.sums[v10 : v10+17])
+				v16 := a2[0]
+				v17 := v16
+				v18 := a2[16]
+				v19 := v18
+				v10 = v10 + v11
+				a3 := (*[17]float32)(k.sums[v10 : v10+17])
+				v20 := a3[0]
+				v21 := v20
+				v22 := a3[16]
+				v23 := v22
+				v24 := v0
+				v24 = v24 + v8
+				v25 := v5
+				v25 = v25 + v8
+				v26 := k.steps
+				for ; v26 >= 1; v26 -= 1 {
+					a4 := (*[17]float32)(k.delta[v25 : v25+17])
+					v27 := a4[0]
+					v28 := a4[16]
+					a5 := (*[33]float32)(k.in[v24 : v24+33])
+					v29 := a5[0]
+					v30 := float32(v29 * v27)
+					v13 = v13 + v30
+					v31 := float32(v29 * v28)
+					v15 = v15 + v31
+					v32 := a5[16]
+					v33 := float32(v32 * v27)
+					v17 = v17 + v33
+					v34 := float32(v32 * v28)
+					v19 = v19 + v34
+					v35 := a5[32]
+					v36 := float32(v35 * v27)
+					v21 = v21 + v36
+					v37 := float32(v35 * v28)
+					v23 = v23 + v37
+					v38 := k.inStride
+					v24 = v24 + v38
+					v39 := k.deltaStride
+					v25 = v25 + v39
 				}
-				v87 := v4
-				v87 = v87 + v56
-				v88 := k.outputs
-				v89 := v88 * 16
-				a20 := (*[1]float32)(k.sums[v87 : v87+1])
-				a20[0] = v62
-				v87 = v87 + v89
-				a21 := (*[1]float32)(k.sums[v87 : v87+1])
-				a21[0] = v64
-				v87 = v87 + v89
-				a22 := (*[1]float32)(k.sums[v87 : v87+1])
-				a22[0] = v66
-				v87 = v87 + v89
-				a23 := (*[1]float32)(k.sums[v87 : v87+1])
-				a23[0] = v68
-				v87 = v87 + v89
-				a24 := (*[1]float32)(k.sums[v87 : v87+1])
-				a24[0] = v70
-				v56 = v56 + 1
+				v40 := v6
+				v40 = v40 + v8
+				v41 := k.sumStride
+				a6 := (*[17]float32)(k.sums[v40 : v40+17])
+				a6[0] = v13
+				a6[16] = v15
+				v40 = v40 + v41
+				a7 := (*[17]float32)(k.sums[v40 : v40+17])
+				a7[0] = v17
+				a7[16] = v19
+				v40 = v40 + v41
+				a8 := (*[17]float32)(k.sums[v40 : v40+17])
+				a8[0] = v21
+				a8[16] = v23
+				v8 = v8 + 1
 			}
-			v3 = v3 + 16
-			v4 = v4 + 16
+			v5 = v5 + 32
+			v6 = v6 + 32
 		}
-		v0 = v0 + 80
-		v90 := k.outputs
-		v91 := v90 * 80
-		v1 = v1 + v91
+		for ; v7 >= 1; v7 -= 1 {
+			v42 := 0
+			v43 := 16
+			for ; v43 >= 1; v43 -= 1 {
+				v44 := v6
+				v44 = v44 + v42
+				v45 := k.sumStride
+				a9 := (*[1]float32)(k.sums[v44 : v44+1])
+				v46 := a9[0]
+				v47 := v46
+				v44 = v44 + v45
+				a10 := (*[1]float32)(k.sums[v44 : v44+1])
+				v48 := a10[0]
+				v49 := v48
+				v44 = v44 + v45
+				a11 := (*[1]float32)(k.sums[v44 : v44+1])
+				v50 := a11[0]
+				v51 := v50
+				v52 := v0
+				v52 = v52 + v42
+				v53 := v5
+				v53 = v53 + v42
+				v54 := k.steps
+				for ; v54 >= 1; v54 -= 1 {
+					a12 := (*[1]float32)(k.delta[v53 : v53+1])
+					v55 := a12[0]
+					a13 := (*[33]float32)(k.in[v52 : v52+33])
+					v56 := a13[0]
+					v57 := float32(v56 * v55)
+					v47 = v47 + v57
+					v58 := a13[16]
+					v59 := float32(v58 * v55)
+					v49 = v49 + v59
+					v60 := a13[32]
+					v61 := float32(v60 * v55)
+					v51 = v51 + v61
+					v62 := k.inStride
+					v52 = v52 + v62
+					v63 := k.deltaStride
+					v53 = v53 + v63
+				}
+				v64 := v6
+				v64 = v64 + v42
+				v65 := k.sumStride
+				a14 := (*[1]float32)(k.sums[v64 : v64+1])
+				a14[0] = v47
+				v64 = v64 + v65
+				a15 := (*[1]float32)(k.sums[v64 : v64+1])
+				a15[0] = v49
+				v64 = v64 + v65
+				a16 := (*[1]float32)(k.sums[v64 : v64+1])
+				a16[0] = v51
+				v42 = v42 + 1
+			}
+			v5 = v5 + 16
+			v6 = v6 + 16
+		}
+		v0 = v0 + 48
+		v66 := k.sumStride
+		v67 := v66 * 3
+		v1 = v1 + v67
 	}
 	for ; v2 >= 1; v2 -= 1 {
-		v92 := 0
-		v93 := v1
-		v94 := k.outputs
-		for ; v94 >= 2; v94 -= 2 {
-			v95 := 0
-			v96 := 16
-			for ; v96 >= 1; v96 -= 1 {
-				v97 := v93
-				v97 = v97 + v95
-				a25 := (*[17]float32)(k.sums[v97 : v97+17])
-				v98 := a25[0]
-				v99 := v98
-				v100 := a25[16]
-				v101 := v100
-				v102 := v0
-				v102 = v102 + v95
-				v103 := v92
-				v103 = v103 + v95
-				v104 := k.steps
-				for ; v104 >= 1; v104 -= 1 {
-					a26 := (*[17]float32)(k.delta[v103 : v103+17])
-					v105 := a26[0]
-					v106 := a26[16]
-					a27 := (*[1]float32)(k.in[v102 : v102+1])
-					v107 := a27[0]
-					v108 := float32(v107 * v105)
-					v99 = v99 + v108
-					v109 := float32(v107 * v106)
-					v101 = v101 + v109
-					v110 := k.inStride
-					v102 = v102 + v110
-					v111 := k.deltaStride
-					v103 = v103 + v111
-				}
-				v112 := v93
-				v112 = v112 + v95
-				a28 := (*[17]float32)(k.sums[v112 : v112+17])
-				a28[0] = v99
-				a28[16] = v101
-				v95 = v95 + 1
+		v68 := pick(k.cold, 1, 0)
+		for ; v68 >= 1; v68 -= 1 {
+			v69 := k.steps
+			for ; v69 >= 1; v69 -= 1 {
 			}
-			v92 = v92 + 32
-			v93 = v93 + 32
 		}
-		for ; v94 >= 1; v94 -= 1 {
-			v113 := 0
-			v114 := 16
-			for ; v114 >= 1; v114 -= 1 {
-				v115 := v93
-				v115 = v115 + v113
-				a29 := (*[1]float32)(k.sums[v115 : v115+1])
-				v116 := a29[0]
-				v117 := v116
-				v118 := v0
-				v118 = v118 + v113
-				v119 := v92
-				v119 = v119 + v113
-				v120 := k.steps
-				for ; v120 >= 1; v120 -= 1 {
-					a30 := (*[1]float32)(k.delta[v119 : v119+1])
-					v121 := a30[0]
-					a31 := (*[1]float32)(k.in[v118 : v118+1])
-					v122 := a31[0]
-					v123 := float32(v122 * v121)
-					v117 = v117 + v123
-					v124 := k.inStride
-					v118 = v118 + v124
-					v125 := k.deltaStride
-					v119 = v119 + v125
+		v70 := 0
+		v71 := v1
+		v72 := k.outputs
+		for ; v72 >= 2; v72 -= 2 {
+			v73 := 0
+			v74 := 16
+			for ; v74 >= 1; v74 -= 1 {
+				v75 := v71
+				v75 = v75 + v73
+				a17 := (*[17]float32)(k.sums[v75 : v75+17])
+				v76 := a17[0]
+				v77 := v76
+				v78 := a17[16]
+				v79 := v78
+				v80 := v0
+				v80 = v80 + v73
+				v81 := v70
+				v81 = v81 + v73
+				v82 := k.steps
+				for ; v82 >= 1; v82 -= 1 {
+					a18 := (*[17]float32)(k.delta[v81 : v81+17])
+					v83 := a18[0]
+					v84 := a18[16]
+					a19 := (*[1]float32)(k.in[v80 : v80+1])
+					v85 := a19[0]
+					v86 := float32(v85 * v83)
+					v77 = v77 + v86
+					v87 := float32(v85 * v84)
+					v79 = v79 + v87
+					v88 := k.inStride
+					v80 = v80 + v88
+					v89 := k.deltaStride
+					v81 = v81 + v89
 				}
-				v126 := v93
-				v126 = v126 + v113
-				a32 := (*[1]float32)(k.sums[v126 : v126+1])
-				a32[0] = v117
-				v113 = v113 + 1
+				v90 := v71
+				v90 = v90 + v73
+				a20 := (*[17]float32)(k.sums[v90 : v90+17])
+				a20[0] = v77
+				a20[16] = v79
+				v73 = v73 + 1
 			}
-			v92 = v92 + 16
-			v93 = v93 + 16
+			v70 = v70 + 32
+			v71 = v71 + 32
+		}
+		for ; v72 >= 1; v72 -= 1 {
+			v91 := 0
+			v92 := 16
+			for ; v92 >= 1; v92 -= 1 {
+				v93 := v71
+				v93 = v93 + v91
+				a21 := (*[1]float32)(k.sums[v93 : v93+1])
+				v94 := a21[0]
+				v95 := v94
+				v96 := v0
+				v96 = v96 + v91
+				v97 := v70
+				v97 = v97 + v91
+				v98 := k.steps
+				for ; v98 >= 1; v98 -= 1 {
+					a22 := (*[1]float32)(k.delta[v97 : v97+1])
+					v99 := a22[0]
+					a23 := (*[1]float32)(k.in[v96 : v96+1])
+					v100 := a23[0]
+					v101 := float32(v100 * v99)
+					v95 = v95 + v101
+					v102 := k.inStride
+					v96 = v96 + v102
+					v103 := k.deltaStride
+					v97 = v97 + v103
+				}
+				v104 := v71
+				v104 = v104 + v91
+				a24 := (*[1]float32)(k.sums[v104 : v104+1])
+				a24[0] = v95
+				v91 = v91 + 1
+			}
+			v70 = v70 + 16
+			v71 = v71 + 16
 		}
 		v0 = v0 + 16
-		v127 := k.outputs
-		v128 := v127 * 16
-		v1 = v1 + v128
+		v105 := k.sumStride
+		v106 := v105 * 1
+		v1 = v1 + v106
 	}
 }
 

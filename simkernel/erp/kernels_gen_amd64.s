@@ -1875,21 +1875,42 @@ TEXT ·outerSumAVX2(SB), $0-8
 	CMPQ DX, $5
 	JLT done1
 loop1:
+	MOVBQZX outerSum_cold(DI), SI
+	CMPQ SI, $1
+	JLT done2
+loop2:
+	MOVQ AX, R8
+	MOVQ outerSum_steps(DI), R9
+	CMPQ R9, $1
+	JLT done3
+loop3:
+	PREFETCHT0 320(R8)
+	PREFETCHT0 384(R8)
+	PREFETCHT0 448(R8)
+	PREFETCHT0 512(R8)
+	PREFETCHT0 576(R8)
+	MOVQ outerSum_inStride(DI), R10
+	LEAQ (R8)(R10*4), R8
+	SUBQ $1, R9
+	JGT loop3
+done3:
+	SUBQ $1, SI
+	JGT loop2
+done2:
 	MOVQ outerSum_delta(DI), SI
 	MOVQ CX, R8
 	MOVQ outerSum_outputs(DI), R9
 	CMPQ R9, $2
-	JLT done2
-loop2:
+	JLT done4
+loop4:
 	MOVQ $0, R10
 	MOVQ $2, R11
 	CMPQ R11, $1
-	JLT done3
-loop3:
+	JLT done5
+loop5:
 	MOVQ R8, R12
 	LEAQ (R12)(R10*4), R12
-	MOVQ outerSum_outputs(DI), R13
-	IMUL3Q $16, R13, R13
+	MOVQ outerSum_sumStride(DI), R13
 	PREFETCHT0 128(R12)
 	VMOVUPS 0(R12), Y0
 	PREFETCHT0 192(R12)
@@ -1920,8 +1941,8 @@ loop3:
 	LEAQ (R13)(R10*4), R13
 	MOVQ outerSum_steps(DI), R14
 	CMPQ R14, $1
-	JLT done4
-loop4:
+	JLT done6
+loop6:
 	PREFETCHT0 128(R13)
 	VMOVUPS 0(R13), Y10
 	PREFETCHT0 192(R13)
@@ -1956,12 +1977,11 @@ loop4:
 	MOVQ outerSum_deltaStride(DI), R15
 	LEAQ (R13)(R15*4), R13
 	SUBQ $1, R14
-	JGT loop4
-done4:
+	JGT loop6
+done6:
 	MOVQ R8, R12
 	LEAQ (R12)(R10*4), R12
-	MOVQ outerSum_outputs(DI), R13
-	IMUL3Q $16, R13, R13
+	MOVQ outerSum_sumStride(DI), R13
 	VMOVUPS Y0, 0(R12)
 	VMOVUPS Y1, 64(R12)
 	LEAQ (R12)(R13*4), R12
@@ -1978,26 +1998,25 @@ done4:
 	VMOVUPS Y9, 64(R12)
 	ADDQ $8, R10
 	SUBQ $1, R11
-	JGT loop3
-done3:
+	JGT loop5
+done5:
 	ADDQ $128, SI
 	ADDQ $128, R8
 	SUBQ $2, R9
 	CMPQ R9, $1
-	JGT loop2
-done2:
+	JGT loop4
+done4:
 	CMPQ R9, $1
-	JLT done5
-loop5:
+	JLT done7
+loop7:
 	MOVQ $0, R10
 	MOVQ $2, R11
 	CMPQ R11, $1
-	JLT done6
-loop6:
+	JLT done8
+loop8:
 	MOVQ R8, R12
 	LEAQ (R12)(R10*4), R12
-	MOVQ outerSum_outputs(DI), R13
-	IMUL3Q $16, R13, R13
+	MOVQ outerSum_sumStride(DI), R13
 	PREFETCHT0 64(R12)
 	VMOVUPS 0(R12), Y0
 	LEAQ (R12)(R13*4), R12
@@ -2018,8 +2037,8 @@ loop6:
 	LEAQ (R13)(R10*4), R13
 	MOVQ outerSum_steps(DI), R14
 	CMPQ R14, $1
-	JLT done7
-loop7:
+	JLT done9
+loop9:
 	PREFETCHT0 64(R13)
 	VMOVUPS 0(R13), Y5
 	VMULPS 0(R12), Y5, Y6
@@ -2037,12 +2056,11 @@ loop7:
 	MOVQ outerSum_deltaStride(DI), R15
 	LEAQ (R13)(R15*4), R13
 	SUBQ $1, R14
-	JGT loop7
-done7:
+	JGT loop9
+done9:
 	MOVQ R8, R12
 	LEAQ (R12)(R10*4), R12
-	MOVQ outerSum_outputs(DI), R13
-	IMUL3Q $16, R13, R13
+	MOVQ outerSum_sumStride(DI), R13
 	VMOVUPS Y0, 0(R12)
 	LEAQ (R12)(R13*4), R12
 	VMOVUPS Y1, 0(R12)
@@ -2054,35 +2072,53 @@ done7:
 	VMOVUPS Y4, 0(R12)
 	ADDQ $8, R10
 	SUBQ $1, R11
-	JGT loop6
-done6:
+	JGT loop8
+done8:
 	ADDQ $64, SI
 	ADDQ $64, R8
 	SUBQ $1, R9
-	JGT loop5
-done5:
+	JGT loop7
+done7:
 	ADDQ $320, AX
-	MOVQ outerSum_outputs(DI), SI
-	IMUL3Q $80, SI, SI
+	MOVQ outerSum_sumStride(DI), SI
+	IMUL3Q $5, SI, SI
 	LEAQ (CX)(SI*4), CX
 	SUBQ $5, DX
 	CMPQ DX, $4
 	JGT loop1
 done1:
 	CMPQ DX, $1
-	JLT done8
-loop8:
+	JLT done10
+loop10:
+	MOVBQZX outerSum_cold(DI), SI
+	CMPQ SI, $1
+	JLT done11
+loop11:
+	MOVQ AX, R8
+	MOVQ outerSum_steps(DI), R9
+	CMPQ R9, $1
+	JLT done12
+loop12:
+	PREFETCHT0 64(R8)
+	MOVQ outerSum_inStride(DI), R10
+	LEAQ (R8)(R10*4), R8
+	SUBQ $1, R9
+	JGT loop12
+done12:
+	SUBQ $1, SI
+	JGT loop11
+done11:
 	MOVQ outerSum_delta(DI), SI
 	MOVQ CX, R8
 	MOVQ outerSum_outputs(DI), R9
 	CMPQ R9, $2
-	JLT done9
-loop9:
+	JLT done13
+loop13:
 	MOVQ $0, R10
 	MOVQ $2, R11
 	CMPQ R11, $1
-	JLT done10
-loop10:
+	JLT done14
+loop14:
 	MOVQ R8, R12
 	LEAQ (R12)(R10*4), R12
 	PREFETCHT0 128(R12)
@@ -2095,8 +2131,8 @@ loop10:
 	LEAQ (R13)(R10*4), R13
 	MOVQ outerSum_steps(DI), R14
 	CMPQ R14, $1
-	JLT done11
-loop11:
+	JLT done15
+loop15:
 	PREFETCHT0 128(R13)
 	VMOVUPS 0(R13), Y2
 	PREFETCHT0 192(R13)
@@ -2110,30 +2146,30 @@ loop11:
 	MOVQ outerSum_deltaStride(DI), R15
 	LEAQ (R13)(R15*4), R13
 	SUBQ $1, R14
-	JGT loop11
-done11:
+	JGT loop15
+done15:
 	MOVQ R8, R12
 	LEAQ (R12)(R10*4), R12
 	VMOVUPS Y0, 0(R12)
 	VMOVUPS Y1, 64(R12)
 	ADDQ $8, R10
 	SUBQ $1, R11
-	JGT loop10
-done10:
+	JGT loop14
+done14:
 	ADDQ $128, SI
 	ADDQ $128, R8
 	SUBQ $2, R9
 	CMPQ R9, $1
-	JGT loop9
-done9:
+	JGT loop13
+done13:
 	CMPQ R9, $1
-	JLT done12
-loop12:
+	JLT done16
+loop16:
 	MOVQ $0, R10
 	MOVQ $2, R11
 	CMPQ R11, $1
-	JLT done13
-loop13:
+	JLT done17
+loop17:
 	MOVQ R8, R12
 	LEAQ (R12)(R10*4), R12
 	PREFETCHT0 64(R12)
@@ -2144,8 +2180,8 @@ loop13:
 	LEAQ (R13)(R10*4), R13
 	MOVQ outerSum_steps(DI), R14
 	CMPQ R14, $1
-	JLT done14
-loop14:
+	JLT done18
+loop18:
 	PREFETCHT0 64(R13)
 	VMOVUPS 0(R12), Y1
 	VMULPS 0(R13), Y1, Y1
@@ -2155,27 +2191,27 @@ loop14:
 	MOVQ outerSum_deltaStride(DI), R15
 	LEAQ (R13)(R15*4), R13
 	SUBQ $1, R14
-	JGT loop14
-done14:
+	JGT loop18
+done18:
 	MOVQ R8, R12
 	LEAQ (R12)(R10*4), R12
 	VMOVUPS Y0, 0(R12)
 	ADDQ $8, R10
 	SUBQ $1, R11
-	JGT loop13
-done13:
+	JGT loop17
+done17:
 	ADDQ $64, SI
 	ADDQ $64, R8
 	SUBQ $1, R9
-	JGT loop12
-done12:
+	JGT loop16
+done16:
 	ADDQ $64, AX
-	MOVQ outerSum_outputs(DI), SI
-	IMUL3Q $16, SI, SI
+	MOVQ outerSum_sumStride(DI), SI
+	IMUL3Q $1, SI, SI
 	LEAQ (CX)(SI*4), CX
 	SUBQ $1, DX
-	JGT loop8
-done8:
+	JGT loop10
+done10:
 	VZEROUPPER
 	RET
 
@@ -2187,15 +2223,36 @@ TEXT ·outerSumAVX512(SB), $0-8
 	CMPQ DX, $5
 	JLT done1
 loop1:
+	MOVBQZX outerSum_cold(DI), SI
+	CMPQ SI, $1
+	JLT done2
+loop2:
+	MOVQ AX, R8
+	MOVQ outerSum_steps(DI), R9
+	CMPQ R9, $1
+	JLT done3
+loop3:
+	PREFETCHT0 320(R8)
+	PREFETCHT0 384(R8)
+	PREFETCHT0 448(R8)
+	PREFETCHT0 512(R8)
+	PREFETCHT0 576(R8)
+	MOVQ outerSum_inStride(DI), R10
+	LEAQ (R8)(R10*4), R8
+	SUBQ $1, R9
+	JGT loop3
+done3:
+	SUBQ $1, SI
+	JGT loop2
+done2:
 	MOVQ outerSum_delta(DI), SI
 	MOVQ CX, R8
 	MOVQ outerSum_outputs(DI), R9
 	CMPQ R9, $5
-	JLT done2
-loop2:
+	JLT done4
+loop4:
 	MOVQ R8, R10
-	MOVQ outerSum_outputs(DI), R11
-	IMUL3Q $16, R11, R11
+	MOVQ outerSum_sumStride(DI), R11
 	PREFETCHT0 320(R10)
 	VMOVUPS 0(R10), Z0
 	PREFETCHT0 384(R10)
@@ -2254,8 +2311,8 @@ loop2:
 	MOVQ SI, R11
 	MOVQ outerSum_steps(DI), R12
 	CMPQ R12, $1
-	JLT done3
-loop3:
+	JLT done5
+loop5:
 	PREFETCHT0 320(R11)
 	VMOVUPS 0(R11), Z25
 	PREFETCHT0 384(R11)
@@ -2326,11 +2383,10 @@ loop3:
 	MOVQ outerSum_deltaStride(DI), R13
 	LEAQ (R11)(R13*4), R11
 	SUBQ $1, R12
-	JGT loop3
-done3:
+	JGT loop5
+done5:
 	MOVQ R8, R10
-	MOVQ outerSum_outputs(DI), R11
-	IMUL3Q $16, R11, R11
+	MOVQ outerSum_sumStride(DI), R11
 	VMOVUPS Z0, 0(R10)
 	VMOVUPS Z1, 64(R10)
 	VMOVUPS Z2, 128(R10)
@@ -2364,14 +2420,13 @@ done3:
 	ADDQ $320, R8
 	SUBQ $5, R9
 	CMPQ R9, $4
-	JGT loop2
-done2:
+	JGT loop4
+done4:
 	CMPQ R9, $2
-	JLT done4
-loop4:
+	JLT done6
+loop6:
 	MOVQ R8, R10
-	MOVQ outerSum_outputs(DI), R11
-	IMUL3Q $16, R11, R11
+	MOVQ outerSum_sumStride(DI), R11
 	PREFETCHT0 128(R10)
 	VMOVUPS 0(R10), Z0
 	PREFETCHT0 192(R10)
@@ -2400,8 +2455,8 @@ loop4:
 	MOVQ SI, R11
 	MOVQ outerSum_steps(DI), R12
 	CMPQ R12, $1
-	JLT done5
-loop5:
+	JLT done7
+loop7:
 	PREFETCHT0 128(R11)
 	VMOVUPS 0(R11), Z10
 	PREFETCHT0 192(R11)
@@ -2436,11 +2491,10 @@ loop5:
 	MOVQ outerSum_deltaStride(DI), R13
 	LEAQ (R11)(R13*4), R11
 	SUBQ $1, R12
-	JGT loop5
-done5:
+	JGT loop7
+done7:
 	MOVQ R8, R10
-	MOVQ outerSum_outputs(DI), R11
-	IMUL3Q $16, R11, R11
+	MOVQ outerSum_sumStride(DI), R11
 	VMOVUPS Z0, 0(R10)
 	VMOVUPS Z1, 64(R10)
 	LEAQ (R10)(R11*4), R10
@@ -2459,14 +2513,13 @@ done5:
 	ADDQ $128, R8
 	SUBQ $2, R9
 	CMPQ R9, $1
-	JGT loop4
-done4:
+	JGT loop6
+done6:
 	CMPQ R9, $1
-	JLT done6
-loop6:
+	JLT done8
+loop8:
 	MOVQ R8, R10
-	MOVQ outerSum_outputs(DI), R11
-	IMUL3Q $16, R11, R11
+	MOVQ outerSum_sumStride(DI), R11
 	PREFETCHT0 64(R10)
 	VMOVUPS 0(R10), Z0
 	LEAQ (R10)(R11*4), R10
@@ -2485,8 +2538,8 @@ loop6:
 	MOVQ SI, R11
 	MOVQ outerSum_steps(DI), R12
 	CMPQ R12, $1
-	JLT done7
-loop7:
+	JLT done9
+loop9:
 	PREFETCHT0 64(R11)
 	VMOVUPS 0(R11), Z5
 	VMULPS 0(R10), Z5, Z6
@@ -2504,11 +2557,10 @@ loop7:
 	MOVQ outerSum_deltaStride(DI), R13
 	LEAQ (R11)(R13*4), R11
 	SUBQ $1, R12
-	JGT loop7
-done7:
+	JGT loop9
+done9:
 	MOVQ R8, R10
-	MOVQ outerSum_outputs(DI), R11
-	IMUL3Q $16, R11, R11
+	MOVQ outerSum_sumStride(DI), R11
 	VMOVUPS Z0, 0(R10)
 	LEAQ (R10)(R11*4), R10
 	VMOVUPS Z1, 0(R10)
@@ -2521,25 +2573,43 @@ done7:
 	ADDQ $64, SI
 	ADDQ $64, R8
 	SUBQ $1, R9
-	JGT loop6
-done6:
+	JGT loop8
+done8:
 	ADDQ $320, AX
-	MOVQ outerSum_outputs(DI), SI
-	IMUL3Q $80, SI, SI
+	MOVQ outerSum_sumStride(DI), SI
+	IMUL3Q $5, SI, SI
 	LEAQ (CX)(SI*4), CX
 	SUBQ $5, DX
 	CMPQ DX, $4
 	JGT loop1
 done1:
 	CMPQ DX, $1
-	JLT done8
-loop8:
+	JLT done10
+loop10:
+	MOVBQZX outerSum_cold(DI), SI
+	CMPQ SI, $1
+	JLT done11
+loop11:
+	MOVQ AX, R8
+	MOVQ outerSum_steps(DI), R9
+	CMPQ R9, $1
+	JLT done12
+loop12:
+	PREFETCHT0 64(R8)
+	MOVQ outerSum_inStride(DI), R10
+	LEAQ (R8)(R10*4), R8
+	SUBQ $1, R9
+	JGT loop12
+done12:
+	SUBQ $1, SI
+	JGT loop11
+done11:
 	MOVQ outerSum_delta(DI), SI
 	MOVQ CX, R8
 	MOVQ outerSum_outputs(DI), R9
 	CMPQ R9, $5
-	JLT done9
-loop9:
+	JLT done13
+loop13:
 	MOVQ R8, R10
 	PREFETCHT0 320(R10)
 	VMOVUPS 0(R10), Z0
@@ -2555,8 +2625,8 @@ loop9:
 	MOVQ SI, R11
 	MOVQ outerSum_steps(DI), R12
 	CMPQ R12, $1
-	JLT done10
-loop10:
+	JLT done14
+loop14:
 	PREFETCHT0 320(R11)
 	VMOVUPS 0(R11), Z5
 	PREFETCHT0 384(R11)
@@ -2582,8 +2652,8 @@ loop10:
 	MOVQ outerSum_deltaStride(DI), R13
 	LEAQ (R11)(R13*4), R11
 	SUBQ $1, R12
-	JGT loop10
-done10:
+	JGT loop14
+done14:
 	MOVQ R8, R10
 	VMOVUPS Z0, 0(R10)
 	VMOVUPS Z1, 64(R10)
@@ -2594,11 +2664,11 @@ done10:
 	ADDQ $320, R8
 	SUBQ $5, R9
 	CMPQ R9, $4
-	JGT loop9
-done9:
+	JGT loop13
+done13:
 	CMPQ R9, $2
-	JLT done11
-loop11:
+	JLT done15
+loop15:
 	MOVQ R8, R10
 	PREFETCHT0 128(R10)
 	VMOVUPS 0(R10), Z0
@@ -2608,8 +2678,8 @@ loop11:
 	MOVQ SI, R11
 	MOVQ outerSum_steps(DI), R12
 	CMPQ R12, $1
-	JLT done12
-loop12:
+	JLT done16
+loop16:
 	PREFETCHT0 128(R11)
 	VMOVUPS 0(R11), Z2
 	PREFETCHT0 192(R11)
@@ -2623,8 +2693,8 @@ loop12:
 	MOVQ outerSum_deltaStride(DI), R13
 	LEAQ (R11)(R13*4), R11
 	SUBQ $1, R12
-	JGT loop12
-done12:
+	JGT loop16
+done16:
 	MOVQ R8, R10
 	VMOVUPS Z0, 0(R10)
 	VMOVUPS Z1, 64(R10)
@@ -2632,11 +2702,11 @@ done12:
 	ADDQ $128, R8
 	SUBQ $2, R9
 	CMPQ R9, $1
-	JGT loop11
-done11:
+	JGT loop15
+done15:
 	CMPQ R9, $1
-	JLT done13
-loop13:
+	JLT done17
+loop17:
 	MOVQ R8, R10
 	PREFETCHT0 64(R10)
 	VMOVUPS 0(R10), Z0
@@ -2644,8 +2714,8 @@ loop13:
 	MOVQ SI, R11
 	MOVQ outerSum_steps(DI), R12
 	CMPQ R12, $1
-	JLT done14
-loop14:
+	JLT done18
+loop18:
 	PREFETCHT0 64(R11)
 	VMOVUPS 0(R10), Z1
 	VMULPS 0(R11), Z1, Z1
@@ -2655,22 +2725,22 @@ loop14:
 	MOVQ outerSum_deltaStride(DI), R13
 	LEAQ (R11)(R13*4), R11
 	SUBQ $1, R12
-	JGT loop14
-done14:
+	JGT loop18
+done18:
 	MOVQ R8, R10
 	VMOVUPS Z0, 0(R10)
 	ADDQ $64, SI
 	ADDQ $64, R8
 	SUBQ $1, R9
-	JGT loop13
-done13:
+	JGT loop17
+done17:
 	ADDQ $64, AX
-	MOVQ outerSum_outputs(DI), SI
-	IMUL3Q $16, SI, SI
+	MOVQ outerSum_sumStride(DI), SI
+	IMUL3Q $1, SI, SI
 	LEAQ (CX)(SI*4), CX
 	SUBQ $1, DX
-	JGT loop8
-done8:
+	JGT loop10
+done10:
 	VZEROUPPER
 	RET
 

@@ -1119,22 +1119,36 @@ TEXT ·outerSumNEON(SB), $0-8
 	CMP $5, R4
 	BLT done1
 loop1:
+	MOVBU outerSum_cold(R0), R5
+	CMP $1, R5
+	BLT done2
+loop2:
+	MOVD outerSum_steps(R0), R6
+	CMP $1, R6
+	BLT done3
+loop3:
+	SUB $1, R6
+	CMP $1, R6
+	BGE loop3
+done3:
+	SUB $1, R5
+	CMP $1, R5
+	BGE loop2
+done2:
 	MOVD outerSum_delta(R0), R5
 	MOVD R3, R6
 	MOVD outerSum_outputs(R0), R7
 	CMP $5, R7
-	BLT done2
-loop2:
+	BLT done4
+loop4:
 	MOVD $0, R8
 	MOVD $4, R9
 	CMP $1, R9
-	BLT done3
-loop3:
+	BLT done5
+loop5:
 	MOVD R6, R10
 	ADD R8<<2, R10
-	MOVD outerSum_outputs(R0), R11
-	MOVD $16, R1
-	MUL R1, R11, R11
+	MOVD outerSum_sumStride(R0), R11
 	FMOVQ 0(R10), F0
 	FMOVQ 64(R10), F1
 	FMOVQ 128(R10), F2
@@ -1170,8 +1184,8 @@ loop3:
 	ADD R8<<2, R11
 	MOVD outerSum_steps(R0), R12
 	CMP $1, R12
-	BLT done4
-loop4:
+	BLT done6
+loop6:
 	FMOVQ 0(R11), F25
 	FMOVQ 64(R11), F26
 	FMOVQ 128(R11), F27
@@ -1238,13 +1252,11 @@ loop4:
 	ADD R13<<2, R11
 	SUB $1, R12
 	CMP $1, R12
-	BGE loop4
-done4:
+	BGE loop6
+done6:
 	MOVD R6, R10
 	ADD R8<<2, R10
-	MOVD outerSum_outputs(R0), R11
-	MOVD $16, R1
-	MUL R1, R11, R11
+	MOVD outerSum_sumStride(R0), R11
 	FMOVQ F0, 0(R10)
 	FMOVQ F1, 64(R10)
 	FMOVQ F2, 128(R10)
@@ -1277,27 +1289,25 @@ done4:
 	ADD $4, R8
 	SUB $1, R9
 	CMP $1, R9
-	BGE loop3
-done3:
+	BGE loop5
+done5:
 	ADD $320, R5
 	ADD $320, R6
 	SUB $5, R7
 	CMP $5, R7
-	BGE loop2
-done2:
+	BGE loop4
+done4:
 	CMP $2, R7
-	BLT done5
-loop5:
+	BLT done7
+loop7:
 	MOVD $0, R8
 	MOVD $4, R9
 	CMP $1, R9
-	BLT done6
-loop6:
+	BLT done8
+loop8:
 	MOVD R6, R10
 	ADD R8<<2, R10
-	MOVD outerSum_outputs(R0), R11
-	MOVD $16, R1
-	MUL R1, R11, R11
+	MOVD outerSum_sumStride(R0), R11
 	FMOVQ 0(R10), F0
 	FMOVQ 64(R10), F1
 	ADD R11<<2, R10
@@ -1318,8 +1328,8 @@ loop6:
 	ADD R8<<2, R11
 	MOVD outerSum_steps(R0), R12
 	CMP $1, R12
-	BLT done7
-loop7:
+	BLT done9
+loop9:
 	FMOVQ 0(R11), F10
 	FMOVQ 64(R11), F11
 	FMOVQ 0(R10), F12
@@ -1353,13 +1363,11 @@ loop7:
 	ADD R13<<2, R11
 	SUB $1, R12
 	CMP $1, R12
-	BGE loop7
-done7:
+	BGE loop9
+done9:
 	MOVD R6, R10
 	ADD R8<<2, R10
-	MOVD outerSum_outputs(R0), R11
-	MOVD $16, R1
-	MUL R1, R11, R11
+	MOVD outerSum_sumStride(R0), R11
 	FMOVQ F0, 0(R10)
 	FMOVQ F1, 64(R10)
 	ADD R11<<2, R10
@@ -1377,27 +1385,25 @@ done7:
 	ADD $4, R8
 	SUB $1, R9
 	CMP $1, R9
-	BGE loop6
-done6:
+	BGE loop8
+done8:
 	ADD $128, R5
 	ADD $128, R6
 	SUB $2, R7
 	CMP $2, R7
-	BGE loop5
-done5:
+	BGE loop7
+done7:
 	CMP $1, R7
-	BLT done8
-loop8:
+	BLT done10
+loop10:
 	MOVD $0, R8
 	MOVD $4, R9
 	CMP $1, R9
-	BLT done9
-loop9:
+	BLT done11
+loop11:
 	MOVD R6, R10
 	ADD R8<<2, R10
-	MOVD outerSum_outputs(R0), R11
-	MOVD $16, R1
-	MUL R1, R11, R11
+	MOVD outerSum_sumStride(R0), R11
 	FMOVQ 0(R10), F0
 	ADD R11<<2, R10
 	FMOVQ 0(R10), F1
@@ -1413,8 +1419,8 @@ loop9:
 	ADD R8<<2, R11
 	MOVD outerSum_steps(R0), R12
 	CMP $1, R12
-	BLT done10
-loop10:
+	BLT done12
+loop12:
 	FMOVQ 0(R11), F5
 	FMOVQ 0(R10), F6
 	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
@@ -1437,13 +1443,11 @@ loop10:
 	ADD R13<<2, R11
 	SUB $1, R12
 	CMP $1, R12
-	BGE loop10
-done10:
+	BGE loop12
+done12:
 	MOVD R6, R10
 	ADD R8<<2, R10
-	MOVD outerSum_outputs(R0), R11
-	MOVD $16, R1
-	MUL R1, R11, R11
+	MOVD outerSum_sumStride(R0), R11
 	FMOVQ F0, 0(R10)
 	ADD R11<<2, R10
 	FMOVQ F1, 0(R10)
@@ -1456,17 +1460,17 @@ done10:
 	ADD $4, R8
 	SUB $1, R9
 	CMP $1, R9
-	BGE loop9
-done9:
+	BGE loop11
+done11:
 	ADD $64, R5
 	ADD $64, R6
 	SUB $1, R7
 	CMP $1, R7
-	BGE loop8
-done8:
+	BGE loop10
+done10:
 	ADD $320, R2
-	MOVD outerSum_outputs(R0), R5
-	MOVD $80, R1
+	MOVD outerSum_sumStride(R0), R5
+	MOVD $5, R1
 	MUL R1, R5, R5
 	ADD R5<<2, R3
 	SUB $5, R4
@@ -1474,19 +1478,35 @@ done8:
 	BGE loop1
 done1:
 	CMP $1, R4
-	BLT done11
-loop11:
+	BLT done13
+loop13:
+	MOVBU outerSum_cold(R0), R5
+	CMP $1, R5
+	BLT done14
+loop14:
+	MOVD outerSum_steps(R0), R6
+	CMP $1, R6
+	BLT done15
+loop15:
+	SUB $1, R6
+	CMP $1, R6
+	BGE loop15
+done15:
+	SUB $1, R5
+	CMP $1, R5
+	BGE loop14
+done14:
 	MOVD outerSum_delta(R0), R5
 	MOVD R3, R6
 	MOVD outerSum_outputs(R0), R7
 	CMP $5, R7
-	BLT done12
-loop12:
+	BLT done16
+loop16:
 	MOVD $0, R8
 	MOVD $4, R9
 	CMP $1, R9
-	BLT done13
-loop13:
+	BLT done17
+loop17:
 	MOVD R6, R10
 	ADD R8<<2, R10
 	FMOVQ 0(R10), F0
@@ -1500,8 +1520,8 @@ loop13:
 	ADD R8<<2, R11
 	MOVD outerSum_steps(R0), R12
 	CMP $1, R12
-	BLT done14
-loop14:
+	BLT done18
+loop18:
 	FMOVQ 0(R11), F5
 	FMOVQ 64(R11), F6
 	FMOVQ 128(R11), F7
@@ -1524,8 +1544,8 @@ loop14:
 	ADD R13<<2, R11
 	SUB $1, R12
 	CMP $1, R12
-	BGE loop14
-done14:
+	BGE loop18
+done18:
 	MOVD R6, R10
 	ADD R8<<2, R10
 	FMOVQ F0, 0(R10)
@@ -1536,22 +1556,22 @@ done14:
 	ADD $4, R8
 	SUB $1, R9
 	CMP $1, R9
-	BGE loop13
-done13:
+	BGE loop17
+done17:
 	ADD $320, R5
 	ADD $320, R6
 	SUB $5, R7
 	CMP $5, R7
-	BGE loop12
-done12:
+	BGE loop16
+done16:
 	CMP $2, R7
-	BLT done15
-loop15:
+	BLT done19
+loop19:
 	MOVD $0, R8
 	MOVD $4, R9
 	CMP $1, R9
-	BLT done16
-loop16:
+	BLT done20
+loop20:
 	MOVD R6, R10
 	ADD R8<<2, R10
 	FMOVQ 0(R10), F0
@@ -1562,8 +1582,8 @@ loop16:
 	ADD R8<<2, R11
 	MOVD outerSum_steps(R0), R12
 	CMP $1, R12
-	BLT done17
-loop17:
+	BLT done21
+loop21:
 	FMOVQ 0(R11), F2
 	FMOVQ 64(R11), F3
 	FMOVQ 0(R10), F4
@@ -1577,8 +1597,8 @@ loop17:
 	ADD R13<<2, R11
 	SUB $1, R12
 	CMP $1, R12
-	BGE loop17
-done17:
+	BGE loop21
+done21:
 	MOVD R6, R10
 	ADD R8<<2, R10
 	FMOVQ F0, 0(R10)
@@ -1586,22 +1606,22 @@ done17:
 	ADD $4, R8
 	SUB $1, R9
 	CMP $1, R9
-	BGE loop16
-done16:
+	BGE loop20
+done20:
 	ADD $128, R5
 	ADD $128, R6
 	SUB $2, R7
 	CMP $2, R7
-	BGE loop15
-done15:
+	BGE loop19
+done19:
 	CMP $1, R7
-	BLT done18
-loop18:
+	BLT done22
+loop22:
 	MOVD $0, R8
 	MOVD $4, R9
 	CMP $1, R9
-	BLT done19
-loop19:
+	BLT done23
+loop23:
 	MOVD R6, R10
 	ADD R8<<2, R10
 	FMOVQ 0(R10), F0
@@ -1611,8 +1631,8 @@ loop19:
 	ADD R8<<2, R11
 	MOVD outerSum_steps(R0), R12
 	CMP $1, R12
-	BLT done20
-loop20:
+	BLT done24
+loop24:
 	FMOVQ 0(R11), F1
 	FMOVQ 0(R10), F2
 	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
@@ -1623,31 +1643,31 @@ loop20:
 	ADD R13<<2, R11
 	SUB $1, R12
 	CMP $1, R12
-	BGE loop20
-done20:
+	BGE loop24
+done24:
 	MOVD R6, R10
 	ADD R8<<2, R10
 	FMOVQ F0, 0(R10)
 	ADD $4, R8
 	SUB $1, R9
 	CMP $1, R9
-	BGE loop19
-done19:
+	BGE loop23
+done23:
 	ADD $64, R5
 	ADD $64, R6
 	SUB $1, R7
 	CMP $1, R7
-	BGE loop18
-done18:
+	BGE loop22
+done22:
 	ADD $64, R2
-	MOVD outerSum_outputs(R0), R5
-	MOVD $16, R1
+	MOVD outerSum_sumStride(R0), R5
+	MOVD $1, R1
 	MUL R1, R5, R5
 	ADD R5<<2, R3
 	SUB $1, R4
 	CMP $1, R4
-	BGE loop11
-done11:
+	BGE loop13
+done13:
 	RET
 
 TEXT ·argmaxNEON(SB), $0-8

@@ -52,12 +52,12 @@ func (h *history) at(t int) []float32 { return h.values[(t&h.mask)*h.stride:] }
 type layer struct {
 	wiring
 	units   int
-	links   []link      // from other layers
-	input   Matrix      // from the input, if it reads that instead
-	net     []float32   // Σ w a of the current step
-	state   []float32   // u, c, the envelope and the inhibitory unit
-	step    forwardStep // its constants, weights and state
-	scale   float32     // α
+	links   []link        // from other layers
+	input   *packedMatrix // from the input, if it reads that instead
+	net     []float32     // Σ w a of the current step
+	state   []float32     // u, c, the envelope and the inhibitory unit
+	step    forwardStep   // its constants, weights and state
+	scale   float32       // α
 	backend isa.Backend
 
 	output, slope, elbow history
@@ -65,10 +65,10 @@ type layer struct {
 
 type link struct {
 	from    *layer
-	weights Matrix
+	weights *packedMatrix
 }
 
-// newLayers wires up layers that keep so many steps. They share w's memory, and so follow its changes.
+// newLayers wires up layers that keep so many steps. They share w's memory, and refresh follows its changes.
 // A layer may also read those in outside.
 func newLayers(c Config, phase Phase, wirings []wiring, w Weights, steps int, outside ...*layer) []*layer {
 	var layers []*layer
@@ -86,7 +86,7 @@ func newLayers(c Config, phase Phase, wirings []wiring, w Weights, steps int, ou
 	}
 	for _, l := range layers {
 		for _, source := range l.sources {
-			if weights := w[Projection{source, l.name}]; source == Input {
+			if weights := pack(w[Projection{source, l.name}], false); source == Input {
 				l.input = weights
 			} else {
 				l.links = append(l.links, link{named[source], weights})
@@ -119,6 +119,16 @@ func newLayer(c Config, d Dynamics, wiring wiring, w Weights, steps int) *layer 
 	return l
 }
 
+// refresh catches up with changes to the weights.
+func (l *layer) refresh() {
+	if l.input != nil {
+		l.input.refresh()
+	}
+	for _, link := range l.links {
+		link.weights.refresh()
+	}
+}
+
 // reset returns to the start of a trial.
 func (l *layer) reset() {
 	clear(l.state)
@@ -127,7 +137,7 @@ func (l *layer) reset() {
 }
 
 // show holds a block's input patterns before the layer that reads them.
-func (l *layer) show(input []float32) { multiply(l.backend, l.net, l.input, input, true) }
+func (l *layer) show(input []float32) { l.input.multiply(l.backend, l.net, input, true) }
 
 // advance computes step t from the outputs of step t-1.
 func (l *layer) advance(t int) {
@@ -135,18 +145,9 @@ func (l *layer) advance(t int) {
 		if t == 1 {
 			clear(l.net)
 		} else {
-			multiply(l.backend, l.net, link.weights, link.from.output.at(t-1), i == 0)
+			link.weights.multiply(l.backend, l.net, link.from.output.at(t-1), i == 0)
 		}
 	}
 	l.step.output, l.step.slope, l.step.elbowOut = l.output.at(t), l.slope.at(t), l.elbow.at(t)
 	l.step.run(l.backend)
-}
-
-// multiply adds Σ_i w_ij in_i to each out_j, or to 0 if fresh.
-func multiply(b isa.Backend, out []float32, w Matrix, in []float32, fresh bool) {
-	if fresh {
-		(&product{out: out, weights: w.Values, in: in, inputs: w.From, outputs: w.To}).run(b)
-	} else {
-		(&addProduct{out: out, weights: w.Values, in: in, inputs: w.From, outputs: w.To}).run(b)
-	}
 }

@@ -13,7 +13,7 @@ type reader struct {
 	saved     [][]float32
 	semantics history // their output
 	total     history // and its sum over the units
-	ones      Matrix
+	ones      *packedMatrix
 	steps     int
 }
 
@@ -22,7 +22,8 @@ func newReader(c Config, w Weights, steps int) *reader {
 	r := &reader{
 		layers: append(hidden1, newLayers(c, Late, Late.layers(), w, lastTwo, hidden1...)...),
 		input:  newRows(c.Sizes.Input), steps: steps,
-		semantics: newHistory(units, steps), total: newHistory(1, steps), ones: Matrix{units, 1, fill(make([]float32, units), 1)},
+		semantics: newHistory(units, steps), total: newHistory(1, steps),
+		ones: pack(Matrix{units, 1, fill(make([]float32, units), 1)}, false),
 	}
 	for _, l := range r.layers {
 		r.state = append(r.state, l.state, l.output.values)
@@ -56,7 +57,7 @@ func (r *reader) run(first, steps int) {
 		}
 		output := semantics.output.at(t)[:semantics.units*row]
 		copy(r.semantics.at(t), output)
-		multiply(semantics.backend, r.total.at(t), r.ones, output, true)
+		r.ones.multiply(semantics.backend, r.total.at(t), output, true)
 	}
 }
 
@@ -82,7 +83,7 @@ func (r *reader) restore(from []int) {
 func (r *reader) wave(lane func(step int) int) ([]float32, error) {
 	serp := make([]float32, r.steps)
 	for i := range serp {
-		serp[i] = r.total.at(i + 1)[lane(i+1)] / float32(r.ones.From)
+		serp[i] = r.total.at(i + 1)[lane(i+1)] / float32(r.ones.source.From)
 		if !finite(float64(serp[i])) {
 			return nil, fmt.Errorf("the semantic units' output is not finite at step %d", i+1)
 		}

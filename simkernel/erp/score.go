@@ -13,14 +13,14 @@ type scorer struct {
 	phase     Phase
 	examples  []Example
 	training  Training
-	direction Matrix    // from each output unit to each example: its target, scaled to length 1
-	mean      []float32 // a block's output over the scored steps
-	match     []float32 // its product with each direction, which ranks as the cosine does
+	direction *packedMatrix // from each output unit to each example: its target, scaled to length 1
+	mean      []float32     // a block's output over the scored steps
+	match     []float32     // its product with each direction, which ranks as the cosine does
 }
 
 func newScorer(b *batch, phase Phase, examples []Example, t Training) *scorer {
 	units, n := b.layers[targetLayer].units, len(examples)
-	s := &scorer{b, phase, examples, t, Matrix{units, n, make([]float32, units*n)}, newRows(units), newRows(n)}
+	direction := Matrix{units, n, make([]float32, units*n)}
 	for i, e := range examples {
 		var on float32
 		for _, y := range e.target(phase) {
@@ -28,10 +28,10 @@ func newScorer(b *batch, phase Phase, examples []Example, t Training) *scorer {
 		}
 		length := float32(math.Sqrt(float64(max(on, 1))))
 		for unit, y := range e.target(phase) {
-			s.direction.Set(unit, i, y/length)
+			direction.Set(unit, i, y/length)
 		}
 	}
-	return s
+	return &scorer{b, phase, examples, t, pack(direction, false), newRows(units), newRows(n)}
 }
 
 // score runs every example with the current weights.
@@ -46,7 +46,7 @@ func (s *scorer) score(epoch int) (Point, []Outcome) {
 		for i := range s.mean {
 			s.mean[i] /= float32(s.training.Scored)
 		}
-		multiply(b.backend, s.match, s.direction, s.mean, true)
+		s.direction.multiply(b.backend, s.match, s.mean, true)
 		var winners [row]float32
 		(&argmax{rows: s.match, count: len(s.examples), winners: winners[:]}).run(b.backend)
 		for lane, e := range s.examples[first:min(first+row, len(outcomes))] {

@@ -83,6 +83,7 @@ func TestTrainingMatchesTheReference(t *testing.T) {
 		{Sizes{1, 1, 1, 1, 1}, 1, 16, 4},
 		{Sizes{7, 13, 43, 19, 8}, 17, 11, 3},
 		{Sizes{16, 3, 6, 32, 27}, 16, 6, 1},
+		{Sizes{3, 51, 4, 53, 52}, 2, 6, 2},
 		{Sizes{5, 4, 3, 2, 6}, 35, 7, 7},
 		{Sizes{5, 4, 3, 2, 6}, 19, 5, 3},
 		{Sizes{5, 4, 3, 2, 6}, 19, 3, 1},

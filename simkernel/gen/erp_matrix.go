@@ -23,6 +23,8 @@ func (t tile) addProducts(left, right func(int) vec.Vec) {
 func product(k *vec.Kernel, add bool) {
 	heights, vecs := []int{5, 2, 1}, 2
 	switch k.Width {
+	case 1: // Go's compiler spills larger tiles
+		heights, vecs = []int{1}, 4
 	case 4:
 		vecs = 4
 	case 16:
@@ -61,12 +63,24 @@ func product(k *vec.Kernel, add bool) {
 
 // outerSum is sums_ij += Σ_t in_i(t) delta_j(t), with t ascending.
 func outerSum(k *vec.Kernel) {
-	widths := []int{2, 1}
-	if k.Registers == 32 {
+	heights, widths := []int{5, 1}, []int{2, 1}
+	switch {
+	case k.Width == 1:
+		heights = []int{3, 1}
+	case k.Registers == 32:
 		widths = []int{5, 2, 1}
 	}
 	in, sums := k.Scalars("in", "by step, then by input"), k.Scalars("sums", "by input, then by output")
-	k.Tiles(k.Int("inputs", ""), []int{5, 1}, func(height int) {
+	k.Tiles(k.Int("inputs", ""), heights, func(height int) {
+		k.If("cold", "in has left the CPU's cache", func() {
+			next := in.Copy()
+			k.Repeat(k.Int("steps", ""), func() {
+				for i := range height {
+					next.Prefetch((height + i) * row)
+				}
+				next.AdvanceBy(k.Int("inStride", "from step to step"))
+			})
+		})
 		delta, corner := k.Scalars("delta", "by step, then by output"), sums.Copy()
 		k.Tiles(k.Int("outputs", ""), widths, func(width int) {
 			k.Lanes(row, 1, func() { outerTile(k, height, width, in, delta, corner) })
@@ -74,14 +88,14 @@ func outerSum(k *vec.Kernel) {
 			corner.Advance(width * row)
 		})
 		in.Advance(height * row)
-		sums.AdvanceBy(k.Int("outputs", "").Times(height * row))
+		sums.AdvanceBy(k.Int("sumStride", "from input to input").Times(height))
 	})
 }
 
 // outerTile does one tile of an outerSum, and prefetches the next one's data.
 func outerTile(k *vec.Kernel, height, width int, in, delta, corner vec.Ptr) {
 	eachRow := func(body func(i int, at vec.Ptr)) {
-		at, stride := k.AtLane(corner), k.Int("outputs", "").Times(row)
+		at, stride := k.AtLane(corner), k.Int("sumStride", "")
 		for i := range height {
 			if i > 0 {
 				at.AdvanceBy(stride)
@@ -102,7 +116,7 @@ func outerTile(k *vec.Kernel, height, width int, in, delta, corner vec.Ptr) {
 	in, delta = k.AtLane(in), k.AtLane(delta)
 	k.Repeat(k.Int("steps", ""), func() {
 		sums.addProducts(func(i int) vec.Vec { return in.Load(i * row) }, func(j int) vec.Vec { return load(delta, j) })
-		in.AdvanceBy(k.Int("inStride", "from step to step"))
+		in.AdvanceBy(k.Int("inStride", ""))
 		delta.AdvanceBy(k.Int("deltaStride", ""))
 	})
 	eachRow(func(i int, at vec.Ptr) {
