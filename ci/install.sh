@@ -19,6 +19,6 @@ conda() {
   echo "$*" >"$dir/installed"
 }
 conda lint golangci-lint=2.12.2 actionlint
-conda analysis python pyarrow pandas matplotlib-base r-base r-arrow
+conda analysis python=3.12 pyarrow pandas matplotlib-base pip setuptools r-base r-arrow
 
 "$(dirname "$0")/services/services.sh" install
