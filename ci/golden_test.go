@@ -5,6 +5,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"example.org/repro/pipeline/digest"
 	"example.org/repro/results/n400rows"
@@ -40,4 +41,24 @@ func TestCheckFindsTheLastBitOfOneGoldenValue(t *testing.T) {
 	expect(1, "item = "+rows[1234].Item)
 	expect(0, "within tolerance", "--tolerance", "serp.value=1e-6")
 	expect(1, "value: 1 of ", "--tolerance", "serp.value=1e-12")
+}
+
+func TestChecksAndUpdatesAtOnceAllEnd(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	p.run(0, "golden", "update")
+	var processes []*process
+	for _, rate := range []string{"0.002", "0.003", "0.004", "0.005"} {
+		processes = append(processes, p.command("golden", "update", "--set", "train.rate="+rate), p.command("check", "--rerun"))
+	}
+	for _, proc := range processes {
+		must(t, proc.Start())
+		defer time.AfterFunc(2*time.Minute, func() { _ = proc.Process.Kill() }).Stop()
+	}
+	for _, proc := range processes {
+		if err := proc.Wait(); err != nil && proc.ProcessState.ExitCode() != 1 {
+			t.Errorf("%v: %v\n%s", proc.Args, err, &proc.stderr)
+		}
+	}
+	p.run(0, "check", "--from", "golden")
 }

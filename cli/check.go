@@ -39,7 +39,7 @@ func runCheck(c *call) error {
 	if err != nil {
 		return err
 	}
-	defer set.Close()
+	set.Close() // held while the run is written, it could deadlock with an update that holds the output folder
 	p.engine.Thorough = true
 	f, err := p.execute()
 	if err != nil {
@@ -47,6 +47,10 @@ func runCheck(c *call) error {
 	}
 	run := p.workspace.Reopen(f.manifest)
 	defer run.Close()
+	if set, err = p.workspace.Open(study.GoldenName); err != nil {
+		return err
+	}
+	defer set.Close()
 	if err := x.compare(p.workspace, set, run); err != nil {
 		return err
 	}

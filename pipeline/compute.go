@@ -18,7 +18,7 @@ import (
 func (r *run) compute(ctx context.Context, o *Outcome, in resolved) error {
 	r.slots <- struct{}{}
 	defer func() { <-r.slots }()
-	if r.stopping.Load() || ctx.Err() != nil {
+	if r.halted(ctx) {
 		return nil
 	}
 	o.Status, o.Outputs = WouldRun, manifest.Outputs{}

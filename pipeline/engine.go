@@ -81,6 +81,9 @@ type run struct {
 	stopping  atomic.Bool
 }
 
+// halted reports whether no more tasks may start.
+func (r *run) halted(ctx context.Context) bool { return r.stopping.Load() || ctx.Err() != nil }
+
 // pass settles every task once, each as soon as those that it reads from are settled.
 func (r *run) pass(ctx context.Context) error {
 	var (
@@ -146,7 +149,7 @@ func gravest(errs []error) error {
 
 // settle finds a task's result in the cache, or computes it.
 func (r *run) settle(ctx context.Context, o *Outcome) error {
-	if r.stopping.Load() || ctx.Err() != nil {
+	if r.halted(ctx) {
 		return nil
 	}
 	o.retry = slices.ContainsFunc(o.Task.Upstream(), func(t *Task) bool { return r.byTask[t].retry })

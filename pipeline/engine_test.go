@@ -76,21 +76,26 @@ func TestAFailedPointLeavesTheOthers(t *testing.T) {
 }
 
 func TestFinishedStagesSurviveAnyEnd(t *testing.T) {
-	ends := map[string]func(context.CancelFunc, *stage.Env) error{
-		"an error":            func(context.CancelFunc, *stage.Env) error { return errors.New("an error") },
-		"a fault in repro":    func(context.CancelFunc, *stage.Env) error { panic("oops") },
-		"context canceled":    func(cancel context.CancelFunc, _ *stage.Env) error { cancel(); return nil },
-		"it does not declare": func(_ context.CancelFunc, env *stage.Env) error { env.Tables["other"] = nil; return nil },
-		"under figures/":      func(_ context.CancelFunc, env *stage.Env) error { env.Files["figures/../../x"] = nil; return nil },
-	}
-	for message, end := range ends {
+	for _, message := range []string{"an error", "a fault in repro", "context canceled", "it does not declare", "under figures/"} {
 		y := newToy(t)
 		ctx, cancel := context.WithCancel(t.Context())
 		y.hook = func(name string, _ pipeline.Binding, env *stage.Env) (string, error) {
-			if name == "sum" {
-				return "half done", end(cancel, env)
+			if name != "sum" {
+				return "", nil
 			}
-			return "", nil
+			switch message {
+			case "an error":
+				return "", errors.New(message)
+			case "a fault in repro":
+				panic("oops")
+			case "context canceled":
+				cancel()
+			case "it does not declare":
+				env.Tables["other"] = nil
+			case "under figures/":
+				env.Files["figures/../../x"] = nil
+			}
+			return "half done", nil
 		}
 		if _, err := y.try(ctx, y.plan(manifest.Request{})); err == nil || !strings.Contains(err.Error(), message) {
 			t.Errorf("got %v, want %q", err, message)

@@ -68,15 +68,8 @@ func (t *Task) Upstream() []*Task {
 // Closure lists the given tasks and all that they need, in the graph's order.
 func (g *Graph) Closure(tasks []*Task) []*Task {
 	needed := map[*Task]bool{}
-	for _, t := range tasks {
+	for _, t := range withUpstream(slices.Clone(tasks)) {
 		needed[t] = true
-	}
-	for _, t := range slices.Backward(g.Tasks) {
-		if needed[t] {
-			for _, earlier := range t.Upstream() {
-				needed[earlier] = true
-			}
-		}
 	}
 	return slices.DeleteFunc(slices.Clone(g.Tasks), func(t *Task) bool { return !needed[t] })
 }
