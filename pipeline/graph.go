@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"slices"
 	"strings"
 
 	"example.org/repro/pipeline/manifest"
@@ -63,15 +62,6 @@ func (t *Task) Upstream() []*Task {
 		}
 	}
 	return tasks
-}
-
-// Closure lists the given tasks and all that they need, in the graph's order.
-func (g *Graph) Closure(tasks []*Task) []*Task {
-	needed := map[*Task]bool{}
-	for _, t := range withUpstream(slices.Clone(tasks)) {
-		needed[t] = true
-	}
-	return slices.DeleteFunc(slices.Clone(g.Tasks), func(t *Task) bool { return !needed[t] })
 }
 
 // Name spells labels as in a task's ID: "seed=1,network=alpha".

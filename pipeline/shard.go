@@ -115,7 +115,7 @@ func (s *Split) Shards(n int) [][]*Task {
 	return shards
 }
 
-// withUpstream is Graph.Closure without the order, in time that does not grow with the graph.
+// withUpstream appends all that the tasks need, in no particular order.
 func withUpstream(tasks []*Task) []*Task {
 	listed := map[*Task]bool{}
 	for _, t := range tasks {

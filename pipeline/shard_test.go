@@ -54,8 +54,10 @@ func TestShardsCoverARunEvenly(t *testing.T) {
 		for n := 1; n <= 14; n++ {
 			shards, counts := split.Shards(n), []int{}
 			for _, tasks := range shards {
-				if !slices.Equal(tasks, g.Closure(tasks)) {
-					t.Fatalf("%+v, %d shards: one lacks what it needs, or is out of order", test, n)
+				for i, task := range tasks {
+					if slices.ContainsFunc(task.Upstream(), func(needed *pipeline.Task) bool { return !slices.Contains(tasks[:i], needed) }) {
+						t.Fatalf("%+v, %d shards: %s comes without, or before, what it needs", test, n, task.ID)
+					}
 				}
 				counts = append(counts, instancesOf(test.stage, tasks))
 			}

@@ -7,13 +7,10 @@ import (
 	"strings"
 )
 
-// Number reads a finite number with a decimal point or comma, and perhaps
-// thousands separators. "1,234" could be either, and is an error.
-func Number(text string) (float64, error) { return marks{pointByDefault: true}.read(tidy(text)) }
-
-// Number reads a cell as the function [Number] does, but lets the column's
-// other cells settle what "1,234" or "1.234" means. Its error names the line
-// and the column. It is not safe for concurrent use.
+// Number reads a cell as a finite number with a decimal point or comma, and perhaps
+// thousands separators. "1,234" could be either, and is an error unless the column's
+// other cells settle it. Errors name the line and the column. It is not safe for
+// concurrent use.
 func (r Row) Number(column string) (float64, error) {
 	m, ok := r.sheet.marks[column]
 	if !ok {

@@ -107,18 +107,27 @@ func TestRowsKnowTheirLines(t *testing.T) {
 	}
 }
 
+// number reads text as the only cell of its column.
+func number(text string) (float64, error) {
+	s, err := sheet.Read([]byte("item\tn\nx\t"+text+"\n"), sheet.Columns{Required: []string{"item", "n"}})
+	if err != nil {
+		return 0, err
+	}
+	return s.Rows[0].Number("n")
+}
+
 func TestNumber(t *testing.T) {
 	for text, want := range map[string]float64{
 		"12": 12, "1.5": 1.5, "1,5": 1.5, ".5": .5, ",5": .5, "0,125": .125, "1.234": 1.234, "1234,567": 1234.567,
 		"1,234.5": 1234.5, "1.234,5": 1234.5, "1,234,567": 1234567, "1.234.567": 1234567, "1\u202f234,5": 1234.5,
 		"1'234.5": 1234.5, "−2": -2, "+2": 2, "1,5E-3": .0015, "1,234e3": 1234,
 	} {
-		if got, err := sheet.Number(text); got != want || err != nil {
+		if got, err := number(text); got != want || err != nil {
 			t.Errorf("%q gives %v, %v; want %v", text, got, err, want)
 		}
 	}
 	for _, text := range []string{"", "1,234", "1,2,3", "12 5", "1.2.3", "NaN", "inf", "0x10", "1_000", "5%", "1e999", "1e", "-", "."} {
-		if got, err := sheet.Number(text); err == nil {
+		if got, err := number(text); err == nil {
 			t.Errorf("%q gives %v, want an error", text, got)
 		}
 	}
