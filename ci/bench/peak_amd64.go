@@ -7,7 +7,8 @@ import (
 	"example.org/repro/simkernel/isa"
 )
 
-// Each pass of these is 6 vector multiplies and 6 vector adds. None waits for another.
+// Each pass of these is 32 vector multiplies and 32 vector adds, enough for the loop itself not to count. None waits
+// for another.
 func spinAVX2(passes int)
 func spinAVX512(passes int)
 
@@ -20,12 +21,12 @@ func peak(kernel isa.Backend) float64 {
 	} else if kernel != isa.AVX2 {
 		return math.NaN()
 	}
-	const passes = 500_000
+	const passes = 100_000
 	best := math.Inf(1)
 	for range 200 {
 		start := time.Now()
 		spin(passes)
 		best = min(best, time.Since(start).Seconds())
 	}
-	return float64(12*lanes*passes) / best
+	return float64(64*lanes*passes) / best
 }
