@@ -1,9 +1,13 @@
 #!/usr/bin/env bash
-# Compiles for macOS and Windows, one on each processor; the tests have built both for Linux. No file is particular to
-# one pair of system and processor, and ci/release.sh builds all six.
+# Builds a release archive for each system and processor, and checks the default run with the one that runs here.
+# No file is particular to one pair of them, so three builds stand for all six.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-for platform in darwin/arm64 windows/amd64; do
-  CGO_ENABLED=0 GOOS=${platform%/*} GOARCH=${platform#*/} go build -o /dev/null .
-done
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+DIST=$scratch ci/release.sh test linux/amd64 darwin/arm64 windows/amd64
+cd "$scratch"
+tar -xzf repro-test-linux-amd64.tar.gz
+repro-test-linux-amd64/repro version | grep '^repro test'
+REPRO_REMOTE='' repro-test-linux-amd64/repro check --quiet --cache cache

@@ -9,8 +9,8 @@ shift
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-mkdir -p dist
-dist=$PWD/dist
+dist=${DIST:-$PWD/dist}
+mkdir -p "$dist"
 for platform; do
   os=${platform%/*} arch=${platform#*/}
   name=repro-$version-$os-$arch
@@ -24,5 +24,5 @@ for platform; do
     tar -czf "$dist/$name.tar.gz" -C "$scratch" "$name"
   fi
 done
-cd dist
+cd "$dist"
 shasum -a 256 repro-"$version"-* | tee "SHA256SUMS-$version"

@@ -85,7 +85,7 @@ func (f *finished) show() error {
 		if f.summary.Claims != nil {
 			fmt.Fprintln(out)
 		}
-		fmt.Fprintf(out, "Run %s, %s: %s.\n", f.manifest.ID, time.Since(f.started).Round(10*time.Millisecond), tally(f.result, pipeline.Ran))
+		fmt.Fprintf(out, "Run %s, %s: %s.\n", f.manifest.ID, time.Since(f.started).Round(time.Millisecond), tally(f.result, pipeline.Ran))
 		fmt.Fprintln(out, "Tables:", filepath.Join(f.workspace.Out, "tables"))
 		if path := f.reportPath(); path != "" {
 			fmt.Fprintln(out, "Report:", path)
