@@ -8,6 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"example.org/repro/results/query"
 	"example.org/repro/results/table"
 	"example.org/repro/results/tabletext"
 	"example.org/repro/study"
@@ -18,15 +19,18 @@ var tableFormats = []string{"table", "csv", "json"}
 func showCommand() command {
 	return command{
 		name: "show", args: "[TABLE | FILE.arrow]", summary: "print a table of the last run",
-		about: "Without an argument it lists the run's tables. `repro reference` describes their columns.",
+		about: "Without an argument it lists the run's tables. `repro reference tables` describes their columns.",
 		examples: []string{
 			"repro show claims",
 			"repro show serp --format csv > serp.csv",
+			"repro show serp --where type=word,acronym --where 'step<=16' --columns item,step,value",
 			"repro show art_shares --run golden",
 		},
 		flags: []cli.Flag{
 			formatFlag(tableFormats),
 			&cli.StringFlag{Name: "run", Usage: "show a table of `RUN`: a folder, a run id or golden", DefaultText: "the last run"},
+			&cli.StringSliceFlag{Name: "where", Usage: "keep the rows that meet `CONDITION`: COLUMN=V1,V2, or with != < <= > >="},
+			&cli.StringSliceFlag{Name: "columns", Usage: "keep the columns `A,B`, in that order"},
 			outFlag(), cacheFlag(), goldenFlag(), jsonFlag(),
 		},
 		maxArgs: 1,
@@ -41,6 +45,9 @@ func runShow(c *call) error {
 	}
 	t, err := c.findTable(c.Args().First())
 	if err != nil {
+		return err
+	}
+	if t, err = query.Select(t, c.StringSlice("where"), c.StringSlice("columns")); err != nil {
 		return err
 	}
 	return c.printTable(t, format)

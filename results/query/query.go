@@ -1,0 +1,167 @@
+// Package query picks rows and columns of a table, as a user names them on the command line.
+package query
+
+import (
+	"cmp"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.org/repro/pipeline/suggest"
+	"example.org/repro/results/table"
+)
+
+// Select keeps the rows that meet every condition, and the columns in the lists, or all columns without a list.
+//
+// A condition is COLUMN=V1,V2 or COLUMN!=V1,V2, or compares a column of numbers by <, <=, > or >=. A missing value
+// equals nothing, and neither it nor NaN is less or more than anything.
+func Select(t *table.Table, conditions, columnLists []string) (*table.Table, error) {
+	columns, err := pickColumns(t, columnLists)
+	if err != nil || len(conditions) == 0 {
+		return &table.Table{Columns: columns}, err
+	}
+	tests := make([]test, len(conditions))
+	for i, text := range conditions {
+		if tests[i], err = parseCondition(t, text); err != nil {
+			return nil, fmt.Errorf("%s: %w", text, err)
+		}
+	}
+	var rows []int32
+	for row := range t.Len() {
+		if !slices.ContainsFunc(tests, func(passes test) bool { return !passes(row) }) {
+			rows = append(rows, int32(row))
+		}
+	}
+	for i, c := range columns {
+		columns[i] = c.Take(rows)
+	}
+	return &table.Table{Columns: columns}, nil
+}
+
+func pickColumns(t *table.Table, lists []string) ([]*table.Column, error) {
+	if len(lists) == 0 {
+		return slices.Clone(t.Columns), nil
+	}
+	var columns []*table.Column
+	for _, list := range lists {
+		for _, name := range split(list, t.Schema().Names()) {
+			c, err := column(t, name)
+			if err != nil {
+				return nil, err
+			}
+			if !slices.Contains(columns, c) {
+				columns = append(columns, c)
+			}
+		}
+	}
+	return columns, nil
+}
+
+func column(t *table.Table, name string) (*table.Column, error) {
+	if c := t.Column(name); c != nil {
+		return c, nil
+	}
+	return nil, suggest.Unknown("column", name, t.Schema().Names())
+}
+
+// split reads a list as a line of CSV, unless the whole of it is a known word, such as a sweep's label [2,4].
+func split(list string, known []string) []string {
+	line := csv.NewReader(strings.NewReader(list))
+	line.TrimLeadingSpace = true
+	words, err := line.Read()
+	if err != nil || slices.Contains(known, list) {
+		return []string{list}
+	}
+	return words
+}
+
+// A test is asked about one row.
+type test func(row int) bool
+
+func parseCondition(t *table.Table, text string) (test, error) {
+	at := strings.IndexAny(text, "=!<>")
+	operators := []string{"==", "!=", "<=", ">=", "=", "<", ">"}
+	i := slices.IndexFunc(operators, func(operator string) bool { return at >= 0 && strings.HasPrefix(text[at:], operator) })
+	if i < 0 {
+		return nil, errors.New("expected a column, one of = != < <= > >=, and a value")
+	}
+	operator, operand := operators[i], strings.TrimSpace(text[at+len(operators[i]):])
+	c, err := column(t, strings.TrimSpace(text[:at]))
+	if err != nil {
+		return nil, err
+	}
+	if operator[0] == '<' || operator[0] == '>' {
+		return bound(c, operator, operand)
+	}
+	var values []test
+	for _, word := range split(operand, c.Labels()) {
+		value, err := equals(c, word)
+		if err != nil {
+			return nil, err
+		}
+		values = append(values, value)
+	}
+	return func(row int) bool {
+		found := !c.IsNull(row) && slices.ContainsFunc(values, func(is test) bool { return is(row) })
+		return found != (operator == "!=")
+	}, nil
+}
+
+// equals refuses a label that the column lacks, since a misspelt one would silently keep or drop every row.
+func equals(c *table.Column, word string) (test, error) {
+	switch c.Type {
+	case table.Label:
+		code, found := slices.BinarySearch(c.Labels(), word)
+		if !found {
+			return nil, suggest.Unknown(c.Name, word, c.Labels())
+		}
+		return func(row int) bool { return c.Word(row) == uint64(code) }, nil
+	case table.Bool:
+		truth, err := strconv.ParseBool(word)
+		if err != nil {
+			return nil, fmt.Errorf("expected true or false, found %q", word)
+		}
+		return func(row int) bool { return c.Bool(row) == truth }, nil
+	}
+	compare, err := comparer(c, word)
+	return func(row int) bool { return compare(row) == 0 }, err
+}
+
+func bound(c *table.Column, operator, word string) (test, error) {
+	if !c.Type.IsNumber() {
+		return nil, fmt.Errorf("%s needs a column of numbers", operator)
+	}
+	if strings.EqualFold(word, "NaN") {
+		return nil, errors.New("nothing is less or more than NaN")
+	}
+	compare, err := comparer(c, word)
+	return func(row int) bool {
+		if c.IsNull(row) || math.IsNaN(c.Float(row)) {
+			return false
+		}
+		return strings.IndexByte(operator, "<=>"[compare(row)+1]) >= 0
+	}, err
+}
+
+// comparer reads a number at the column's own precision, so that a value equals the text that it is shown as.
+func comparer(c *table.Column, word string) (func(row int) int, error) {
+	if whole, err := strconv.ParseInt(word, 10, 64); err == nil && c.Type.IsSigned() {
+		return func(row int) int { return cmp.Compare(c.Int(row), whole) }, nil
+	}
+	if whole, err := strconv.ParseUint(word, 10, 64); err == nil && c.Type == table.Uint64 {
+		return func(row int) int { return cmp.Compare(c.Word(row), whole) }, nil
+	}
+	bits := 64
+	if c.Type == table.Float32 {
+		bits = 32
+	}
+	x, err := strconv.ParseFloat(word, bits)
+	if err != nil {
+		return nil, fmt.Errorf("expected a number, found %q", word)
+	}
+	return func(row int) int { return cmp.Compare(c.Float(row), x) }, nil
+}
