@@ -3,9 +3,6 @@ package study
 import (
 	"fmt"
 	"io/fs"
-	"path/filepath"
-	"slices"
-	"strings"
 
 	"example.org/repro/pipeline"
 	"example.org/repro/pipeline/digest"
@@ -37,25 +34,16 @@ func (w *Workspace) Input(s *Stored, path string) ([]byte, error) {
 	return data, err
 }
 
-// fileSource gives the files of a run that is made again. Of those that it did not read, only the ones that the
-// user's own flags name are taken from this machine.
-func (w *Workspace) fileSource(order Order) func(path string) ([]byte, error) {
+// fileSource gives the files of a run that is made again. Only those that the user's own flags name are taken from
+// this machine, even if the run read another file of that name.
+func (w *Workspace) fileSource(from *Stored, flagged func(path string) bool) func(path string) ([]byte, error) {
 	return func(path string) ([]byte, error) {
-		if _, read := order.From.Manifest.Request.Inputs[path]; read {
-			return w.Input(order.From, path)
+		if flagged(path) {
+			return pipeline.ReadFile(path)
 		}
-		if !order.flagsName(path) {
-			return nil, fmt.Errorf("%s names the file %s, but has no record of it", order.From.Name, path)
+		if _, read := from.Manifest.Request.Inputs[path]; !read {
+			return nil, fmt.Errorf("%s names the file %s, but has no record of it", from.Name, path)
 		}
-		return pipeline.ReadFile(path)
+		return w.Input(from, path)
 	}
-}
-
-func (order Order) flagsName(path string) bool {
-	return slices.ContainsFunc(slices.Concat(order.Sets, order.Varies), func(flag string) bool {
-		_, values, _ := strings.Cut(flag, "=")
-		return slices.ContainsFunc(append(strings.Split(values, ","), values), func(value string) bool {
-			return filepath.ToSlash(filepath.Clean(strings.Trim(value, `" `))) == path
-		})
-	})
 }

@@ -79,7 +79,7 @@ func (w *Workspace) Plan(ctx context.Context, order Order) (*pipeline.Graph, err
 	request.Scripts = scripts
 	files := &pipeline.Snapshot{}
 	if order.From != nil {
-		files.Source = w.fileSource(order)
+		files.Source = w.fileSource(order.From, builder.FlagNames)
 	}
 	graph, err := pipeline.Plan(model, request, files)
 	if err == nil && !order.Passive {

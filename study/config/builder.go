@@ -155,6 +155,25 @@ func (b *Builder) Request() (manifest.Request, error) {
 	return r, err
 }
 
+// FlagNames reports whether --set or --vary gave a parameter the file at path.
+func (b *Builder) FlagNames(path string) bool {
+	for key, d := range b.decls {
+		if d.Kind != param.File || !b.fromFlag(key) {
+			continue
+		}
+		values := []param.Value{b.values[key]}
+		if i := slices.IndexFunc(b.axes, func(a axis) bool { return a.key == key }); i >= 0 {
+			values = b.axes[i].values
+		}
+		if slices.Contains(values, param.Text(path)) {
+			return true
+		}
+	}
+	return false
+}
+
+func (b *Builder) fromFlag(key param.Key) bool { return strings.HasPrefix(b.origins[key], "--") }
+
 // Locate adds to a stage's complaint about a parameter the place where it was set.
 func (b *Builder) Locate(err error) error {
 	if blamed, ok := errors.AsType[*stage.ParamError](err); ok && b.origins[param.Key(blamed.Key)] != "" {

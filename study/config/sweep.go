@@ -28,7 +28,7 @@ func (b *Builder) Vary(text string) error {
 	var values []param.Value
 	switch {
 	case err != nil:
-	case strings.HasPrefix(b.origins[d.Key], "--"):
+	case b.fromFlag(d.Key):
 		err = fmt.Errorf("%s is already given by %s", d.Key, b.origins[d.Key])
 	case isSpan(d, typed):
 		values, err = span(d, typed)
