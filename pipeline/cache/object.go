@@ -2,7 +2,6 @@ package cache
 
 import (
 	"errors"
-	"io"
 	"os"
 
 	"example.org/repro/pipeline/digest"
@@ -33,12 +32,7 @@ func (c *Cache) Get(hash digest.Hash) ([]byte, error) {
 
 // Verify checks an object's hash without holding the object in memory. The error is a *Miss.
 func (c *Cache) Verify(hash digest.Hash) error {
-	file, err := os.Open(c.path(ObjectPath(hash)))
-	if err != nil {
-		return objectMiss(hash, err)
-	}
-	defer file.Close()
-	found, _, err := digest.Copy(io.Discard, file)
+	found, err := digest.OfFile(os.Open(c.path(ObjectPath(hash))))
 	if err == nil && found != hash {
 		err = ErrDamaged
 	}

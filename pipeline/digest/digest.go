@@ -24,6 +24,16 @@ func Copy(dst io.Writer, src io.Reader) (Hash, int64, error) {
 	return Hash(sum.Sum(nil)), size, err
 }
 
+// OfFile hashes a file without holding it in memory. It takes the results of the call that opens it, and closes it.
+func OfFile[F io.ReadCloser](file F, err error) (Hash, error) {
+	if err != nil {
+		return Hash{}, err
+	}
+	defer file.Close()
+	hash, _, err := Copy(io.Discard, file)
+	return hash, err
+}
+
 // Parse reads 64 hexadecimal digits.
 func Parse(text string) (Hash, error) {
 	var h Hash

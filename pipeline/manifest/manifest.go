@@ -5,6 +5,8 @@ package manifest
 import (
 	"encoding/json"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"example.org/repro/pipeline/digest"
@@ -42,6 +44,22 @@ type Request struct {
 	Scripts []Script `json:"scripts,omitempty"`
 	// Stages limits the run to these stages and what they need. It is empty for a whole run.
 	Stages []string `json:"stages,omitempty"`
+}
+
+// FormatSeeds spells seeds as --seeds takes them: "1-5,9".
+func FormatSeeds(seeds []int32) string {
+	var words []string
+	for start, end := 0, 0; start < len(seeds); start = end {
+		for end++; end < len(seeds) && seeds[end] == seeds[end-1]+1; {
+			end++
+		}
+		word := strconv.Itoa(int(seeds[start]))
+		if end-start > 1 {
+			word += "-" + strconv.Itoa(int(seeds[end-1]))
+		}
+		words = append(words, word)
+	}
+	return strings.Join(words, ",")
 }
 
 // Point is one setting of a sweep.

@@ -134,7 +134,7 @@ func (w *moduleWalk) addFile(name string, info fs.FileInfo) (err error) {
 	noted, known := w.recorded[name]
 	if !known || noted.size != info.Size() || info.ModTime().After(noted.installed) {
 		w.bytes += info.Size()
-		noted.hash, err = hashFile(filepath.Join(w.root, name))
+		noted.hash, err = digest.OfFile(os.Open(filepath.Join(w.root, name)))
 	}
 	w.listing = append(append(append(w.listing, name...), 0), noted.hash[:]...)
 	return err

@@ -4,7 +4,6 @@ import (
 	"context"
 	_ "embed"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -57,7 +56,7 @@ func (e *environment) probe(ctx context.Context, s manifest.Script) error {
 	}
 	for _, name := range s.Env {
 		if info, err := os.Stat(os.Getenv(name)); err == nil && info.Mode().IsRegular() && filepath.IsAbs(os.Getenv(name)) {
-			if e.fingerprint["the file that $"+name+" names"], err = hashFile(os.Getenv(name)); err != nil {
+			if e.fingerprint["the file that $"+name+" names"], err = digest.OfFile(os.Open(os.Getenv(name))); err != nil {
 				return fmt.Errorf("env: %s: %w", name, err)
 			}
 		}
@@ -82,18 +81,8 @@ func (e *environment) hashProgram() error {
 	if err != nil {
 		return fmt.Errorf(`%w; a command is a list of words, and one of your own files is started as "./NAME"`, err)
 	}
-	e.fingerprint["the program"], err = hashFile(path)
+	e.fingerprint["the program"], err = digest.OfFile(os.Open(path))
 	return err
-}
-
-func hashFile(path string) (digest.Hash, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return digest.Hash{}, err
-	}
-	defer file.Close()
-	hash, _, err := digest.Copy(io.Discard, file)
-	return hash, err
 }
 
 // learn takes in what a probe printed. Other lines come from the user's start-up files.

@@ -185,26 +185,10 @@ func settingChanges(old, new manifest.Request) []manifest.Change {
 			changes = append(changes, manifest.Change{Cause: manifest.ByParameter, Name: name, Old: was, New: is})
 		}
 	}
-	note("seeds", seedRanges(old.Seeds), seedRanges(new.Seeds))
+	note("seeds", manifest.FormatSeeds(old.Seeds), manifest.FormatSeeds(new.Seeds))
 	note("stages", strings.Join(old.Stages, ","), strings.Join(new.Stages, ","))
 	note("sweep points", strconv.Itoa(len(old.Points)), strconv.Itoa(len(new.Points)))
 	was := manifest.Action{Params: old.Params, Files: old.Inputs}
 	is := manifest.Action{Params: new.Params, Files: new.Inputs}
 	return append(changes, is.Changes(&was)...)
-}
-
-func seedRanges(seeds []int32) string {
-	var parts []string
-	for len(seeds) > 0 {
-		n := 1
-		for n < len(seeds) && seeds[n] == seeds[n-1]+1 {
-			n++
-		}
-		part := strconv.Itoa(int(seeds[0]))
-		if n > 1 {
-			part += "-" + strconv.Itoa(int(seeds[n-1]))
-		}
-		parts, seeds = append(parts, part), seeds[n:]
-	}
-	return strings.Join(parts, ",")
 }

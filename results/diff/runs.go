@@ -3,7 +3,6 @@ package diff
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"runtime"
@@ -119,13 +118,7 @@ func hashFile(files fs.FS, name string) (digest.Hash, error) {
 	if info, err := fs.Stat(files, name); err == nil && !info.Mode().IsRegular() {
 		return digest.Hash{}, fmt.Errorf("%s is not a regular file", name)
 	}
-	file, err := files.Open(name)
-	if err != nil {
-		return digest.Hash{}, err
-	}
-	defer file.Close()
-	hash, _, err := digest.Copy(io.Discard, file)
-	return hash, err
+	return digest.OfFile(files.Open(name))
 }
 
 func (s *side) has(name string) bool {

@@ -141,7 +141,7 @@ func (s *Staging) commit(owned []string) error {
 	var p plan
 	for name, hash := range s.hashes {
 		p.Files = append(p.Files, name)
-		switch present, err := hashFile(s.root, name); {
+		switch present, err := digest.OfFile(s.root.Open(name)); {
 		case errors.Is(err, fs.ErrNotExist):
 		case err != nil:
 			return err
@@ -163,16 +163,6 @@ func (s *Staging) commit(owned []string) error {
 		return err
 	}
 	return s.root.Rename(path.Join(stagingDir, commitFile), commitFile)
-}
-
-func hashFile(root *os.Root, name string) (digest.Hash, error) {
-	file, err := root.Open(name)
-	if err != nil {
-		return digest.Hash{}, err
-	}
-	defer file.Close()
-	hash, _, err := digest.Copy(io.Discard, file)
-	return hash, err
 }
 
 // completeCommit may be cut short and called again any number of times.

@@ -8,7 +8,6 @@ import (
 	"html/template"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"example.org/repro/pipeline/manifest"
@@ -132,19 +131,7 @@ func (v view) Notices() notices {
 	return notices{all[:shown], len(all) - shown}
 }
 
-// Seeds lists the seeds as --seeds takes them.
+// Seeds lists the seeds as --seeds takes them, with room to break the line.
 func (v view) Seeds() string {
-	seeds := v.Manifest.Request.Seeds
-	var ranges []string
-	for from, to := 0, 1; from < len(seeds); from, to = to, to+1 {
-		for to < len(seeds) && seeds[to] == seeds[to-1]+1 {
-			to++
-		}
-		text := strconv.Itoa(int(seeds[from]))
-		if to-from > 1 {
-			text += "-" + strconv.Itoa(int(seeds[to-1]))
-		}
-		ranges = append(ranges, text)
-	}
-	return strings.Join(ranges, ", ")
+	return strings.ReplaceAll(manifest.FormatSeeds(v.Manifest.Request.Seeds), ",", ", ")
 }

@@ -104,7 +104,7 @@ func (b *Builder) Repeat(r manifest.Request) (err error) {
 		return err
 	}
 	b.values = b.values.With(values)
-	if b.seeds, err = ParseSeeds(FormatSeeds(r.Seeds)); err != nil {
+	if b.seeds, err = ParseSeeds(manifest.FormatSeeds(r.Seeds)); err != nil {
 		return err
 	}
 	for _, point := range r.Points {

@@ -13,7 +13,7 @@ import (
 func Flags(r manifest.Request, decls []param.Decl) []string {
 	var words []string
 	if !slices.Equal(r.Seeds, []int32{1}) {
-		words = append(words, "--seeds", FormatSeeds(r.Seeds))
+		words = append(words, "--seeds", manifest.FormatSeeds(r.Seeds))
 	}
 	var axes []axis
 	if !HasReadings(r) {

@@ -134,7 +134,7 @@ func FuzzSeeds(f *testing.F) {
 		if err != nil {
 			return
 		}
-		again, err := config.ParseSeeds(config.FormatSeeds(seeds))
+		again, err := config.ParseSeeds(manifest.FormatSeeds(seeds))
 		if len(seeds) == 0 || seeds[0] < 0 || !slices.IsSorted(seeds) || !slices.Equal(seeds, again) {
 			t.Errorf("%q gives %v, and then %v, %v", text, seeds, again, err)
 		}

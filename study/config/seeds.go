@@ -38,19 +38,3 @@ func ParseSeeds(text string) ([]int32, error) {
 	slices.Sort(seeds)
 	return slices.Compact(seeds), nil
 }
-
-// FormatSeeds undoes ParseSeeds.
-func FormatSeeds(seeds []int32) string {
-	var words []string
-	for start, end := 0, 0; start < len(seeds); start = end {
-		for end++; end < len(seeds) && seeds[end] == seeds[end-1]+1; {
-			end++
-		}
-		word := strconv.Itoa(int(seeds[start]))
-		if end-start > 1 {
-			word += "-" + strconv.Itoa(int(seeds[end-1]))
-		}
-		words = append(words, word)
-	}
-	return strings.Join(words, ",")
-}

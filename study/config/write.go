@@ -26,7 +26,7 @@ func Write(r manifest.Request, decls []param.Decl, moved map[string]string) []by
 			writeValue(&out, string(key), spell(key, values[key]))
 		}
 	}
-	fmt.Fprintf(&out, "# Every setting of the run, whether it came from a config, a flag or a default.\n\n%s = %q\n\n", seedsKey, FormatSeeds(r.Seeds))
+	fmt.Fprintf(&out, "# Every setting of the run, whether it came from a config, a flag or a default.\n\n%s = %q\n\n", seedsKey, manifest.FormatSeeds(r.Seeds))
 	assign(r.Params)
 
 	switch {
