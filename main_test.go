@@ -48,6 +48,7 @@ func journeys(dir string) testscript.Params {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits":           cmdExits,
+			"unread":          cmdUnread,
 			"stages":          cmdStages,
 			"damage":          cmdDamage,
 			"damage-artifact": cmdDamageArtifact,
@@ -67,6 +68,19 @@ func cmdExits(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(err)
 	if strconv.Itoa(status) != args[0] {
 		ts.Fatalf("exit status %d, want %s", status, args[0])
+	}
+}
+
+// unread PROGRAM ARG... runs a program whose standard output is a pipe that its reader has closed, as head does.
+func cmdUnread(ts *testscript.TestScript, _ bool, args []string) {
+	reader, writer, err := os.Pipe()
+	ts.Check(errors.Join(err, reader.Close()))
+	defer writer.Close()
+	cmd := exec.Command(args[0], args[1:]...)
+	cmd.Dir, cmd.Stdout = ts.MkAbs("."), writer
+	cmd.Env = append(os.Environ(), "REPRO_CACHE="+ts.Getenv("REPRO_CACHE"), "TMPDIR="+ts.Getenv("TMPDIR"))
+	if _, ended := errors.AsType[*exec.ExitError](cmd.Run()); !ended {
+		ts.Fatalf("it did not fail to write")
 	}
 }
 

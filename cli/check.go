@@ -45,19 +45,21 @@ func runCheck(c *call) error {
 	if err != nil {
 		return err
 	}
-	run := p.workspace.Reopen(f.manifest)
+	if err := f.compareWithGolden(x); err != nil {
+		return err
+	}
+	return cmp.Or(f.showComparison(x), f.verdict(), x.verdict())
+}
+
+func (f *finished) compareWithGolden(x *comparison) error {
+	run := f.workspace.Reopen(f.manifest)
 	defer run.Close()
-	if set, err = p.workspace.Open(study.GoldenName); err != nil {
+	set, err := f.workspace.Open(study.GoldenName)
+	if err != nil {
 		return err
 	}
 	defer set.Close()
-	if err := x.compare(p.workspace, set, run); err != nil {
-		return err
-	}
-	if err := f.showComparison(x); err != nil {
-		return err
-	}
-	return cmp.Or(f.verdict(), x.verdict())
+	return x.compare(f.workspace, set, run)
 }
 
 // checkGoldenIsApart refuses a check that would compare a folder with itself.
@@ -80,7 +82,7 @@ func (f *finished) showComparison(x *comparison) error {
 			Stages     []stageJSON `json:"stages"`
 		}{x.report, recomputed, stagesJSON(f.result)})
 	}
-	if err := f.print(x.write); err != nil {
+	if err := f.printf("%s", &x.printed); err != nil {
 		return err
 	}
 	line := fmt.Sprintf("Recomputed %d of %s", recomputed, count(len(f.result.Outcomes), "stage"))

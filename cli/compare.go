@@ -1,8 +1,8 @@
 package cli
 
 import (
+	"bytes"
 	"errors"
-	"io"
 	"slices"
 	"strings"
 
@@ -42,12 +42,14 @@ func compareFlags() []cli.Flag {
 	}
 }
 
-// comparison is two runs and how they differ.
+// comparison is how two runs differ.
 type comparison struct {
-	format   string
-	options  diff.Options
-	old, new diff.Run
-	report   *diff.Report
+	format  string
+	options diff.Options
+	report  *diff.Report
+	// printed is the report in its format. It is kept so that the runs can be closed before it is printed: a pager
+	// would keep writers out of their folders, and a closed pipe ends the process.
+	printed bytes.Buffer
 }
 
 // newComparison checks the flags, so that a mistake in them shows before any work.
@@ -60,29 +62,29 @@ func (c *call) newComparison(file *config.File) (*comparison, error) {
 	return &comparison{format: format, options: diff.Options{Tolerances: tolerances}}, err
 }
 
-func (x *comparison) compare(w *study.Workspace, before, after *study.Stored) (err error) {
-	if x.old, err = w.Side(before); err != nil {
+func (x *comparison) compare(w *study.Workspace, before, after *study.Stored) error {
+	old, err := w.Side(before)
+	if err != nil {
 		return err
 	}
-	if x.new, err = w.Side(after); err != nil {
+	new, err := w.Side(after)
+	if err != nil {
 		return err
 	}
-	x.report, err = diff.Runs(x.old, x.new, x.options)
-	return err
-}
-
-func (x *comparison) write(out io.Writer) error {
+	if x.report, err = diff.Runs(old, new, x.options); err != nil {
+		return err
+	}
 	switch x.format {
 	case "json":
-		return x.report.WriteJSON(out)
+		return x.report.WriteJSON(&x.printed)
 	case "markdown":
-		return x.report.WriteMarkdown(out)
+		return x.report.WriteMarkdown(&x.printed)
 	case "junit":
-		return x.report.WriteJUnit(out)
+		return x.report.WriteJUnit(&x.printed)
 	case "html":
-		return diffpage.Write(out, x.report, x.old, x.new)
+		return diffpage.Write(&x.printed, x.report, old, new)
 	}
-	return x.report.WriteText(out)
+	return x.report.WriteText(&x.printed)
 }
 
 func (x *comparison) verdict() error {

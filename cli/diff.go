@@ -1,6 +1,11 @@
 package cli
 
-import "errors"
+import (
+	"cmp"
+	"errors"
+
+	"example.org/repro/study"
+)
 
 func diffCommand() command {
 	return command{
@@ -34,21 +39,22 @@ func runDiff(c *call) error {
 	if err != nil {
 		return err
 	}
-	before, err := w.Open(c.Args().Get(0))
+	if err := x.compareNamed(w, c.Args().Get(0), c.Args().Get(1)); err != nil {
+		return err
+	}
+	return cmp.Or(c.printf("%s", &x.printed), x.verdict())
+}
+
+func (x *comparison) compareNamed(w *study.Workspace, a, b string) error {
+	before, err := w.Open(a)
 	if err != nil {
 		return err
 	}
 	defer before.Close()
-	after, err := w.Open(c.Args().Get(1))
+	after, err := w.Open(b)
 	if err != nil {
 		return err
 	}
 	defer after.Close()
-	if err := x.compare(w, before, after); err != nil {
-		return err
-	}
-	if err := c.print(x.write); err != nil {
-		return err
-	}
-	return x.verdict()
+	return x.compare(w, before, after)
 }

@@ -36,30 +36,13 @@ func runGoldenUpdate(c *call) error {
 	if err != nil {
 		return err
 	}
-	w, dir := p.workspace, p.workspace.GoldenDir()
-	accepted, err := golden.Manifest(f.manifest)
+	x := &comparison{format: format}
+	message, err := f.accept(x)
 	if err != nil {
 		return err
 	}
-	if f.verdict() != nil {
-		return errors.New("a run that is not deterministic cannot be golden")
-	}
-	run := w.Reopen(f.manifest)
-	defer run.Close()
-
-	message := "Wrote " + count(len(accepted.Tables), "table") + " to the golden set in " + dir + "."
-	current, err := f.showAccepted(run, &comparison{format: format})
-	if err != nil {
-		return err
-	}
-	if current {
-		message = "The golden set in " + dir + " is current; no file was touched."
-	} else {
-		files, err := w.Files(run)
-		if err == nil {
-			err = golden.Update(dir, accepted, files)
-		}
-		if err != nil {
+	if x.report != nil {
+		if err := f.showComparison(x); err != nil {
 			return err
 		}
 	}
@@ -70,8 +53,31 @@ func runGoldenUpdate(c *call) error {
 	return c.printf("%s\n", message)
 }
 
-// showAccepted prints how the run differs from the set that it replaces, and reports whether there is nothing to accept.
-func (f *finished) showAccepted(run *study.Stored, x *comparison) (current bool, err error) {
+// accept makes the run the golden set, and says what it did. It prints nothing, so that a reader who closes the pipe
+// cannot prevent the update.
+func (f *finished) accept(x *comparison) (message string, err error) {
+	w, dir := f.workspace, f.workspace.GoldenDir()
+	accepted, err := golden.Manifest(f.manifest)
+	if err != nil {
+		return "", err
+	}
+	if f.verdict() != nil {
+		return "", errors.New("a run that is not deterministic cannot be golden")
+	}
+	run := w.Reopen(f.manifest)
+	defer run.Close()
+	if current, err := f.compareWithOldSet(run, x); err != nil || current {
+		return "The golden set in " + dir + " is current; no file was touched.", err
+	}
+	files, err := w.Files(run)
+	if err != nil {
+		return "", err
+	}
+	return "Wrote " + count(len(accepted.Tables), "table") + " to the golden set in " + dir + ".", golden.Update(dir, accepted, files)
+}
+
+// compareWithOldSet reports whether there is nothing to accept. It leaves x empty for the text of a first update.
+func (f *finished) compareWithOldSet(run *study.Stored, x *comparison) (current bool, err error) {
 	w := f.workspace
 	set, err := study.OpenFolder(w.GoldenDir())
 	if err != nil {
@@ -86,6 +92,5 @@ func (f *finished) showAccepted(run *study.Stored, x *comparison) (current bool,
 	if err := x.compare(w, set, run); err != nil {
 		return false, err
 	}
-	current = x.report.Outcome == diff.Equal && set.Manifest.Provenance == nil && golden.Current(set.Manifest, run.Manifest)
-	return current, f.showComparison(x)
+	return x.report.Outcome == diff.Equal && set.Manifest.Provenance == nil && golden.Current(set.Manifest, run.Manifest), nil
 }

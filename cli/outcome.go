@@ -2,8 +2,8 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -76,7 +76,7 @@ func (f *finished) reportPath() string {
 // show prints what a run ends with: the claims, and where the results are.
 func (f *finished) show() error {
 	if f.Bool("json") {
-		return errors.Join(f.showJSON(), f.verdict())
+		return cmp.Or(f.showJSON(), f.verdict())
 	}
 	err := f.print(func(out io.Writer) error {
 		if err := summary.Write(out, f.summary, colourful(os.Stdout)); err != nil {
