@@ -97,3 +97,18 @@ func TestAUsersFileIsNeverReplaced(t *testing.T) {
 	}
 	expectRun(t, dir, "old", "a", "b")
 }
+
+func TestFoldersGoWithTheirLastFile(t *testing.T) {
+	dir := t.TempDir()
+	must(t, Publish(dir, Publication{Fill: func(s *Staging) error {
+		_, errGone := s.WriteFile("figures/peaks/rate=1/a.png", nil)
+		_, errShared := s.WriteFile("figures/peaks/rate=2/a.png", nil)
+		return errors.Join(errGone, errShared, fill("old", "a")(s))
+	}}))
+	must(t, os.WriteFile(dir+"/figures/peaks/rate=2/notes.txt", nil, 0o666))
+	must(t, Publish(dir, Publication{Fill: fill("new", "b")}))
+	expectRun(t, dir, "new", "b")
+	if left, _ := fs.Glob(os.DirFS(dir), "figures/peaks/*"); strings.Join(left, " ") != "figures/peaks/rate=2" {
+		t.Errorf("%q are left", left)
+	}
+}

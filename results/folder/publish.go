@@ -177,6 +177,7 @@ func completeCommit(root *os.Root) error {
 		if err := root.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
+		removeEmptied(root, path.Dir(name))
 	}
 	// The manifest goes last, so that a program which waits for it finds the rest in place.
 	others := slices.DeleteFunc(p.Files, func(name string) bool { return name == manifest.FileName })
@@ -189,4 +190,13 @@ func completeCommit(root *os.Root) error {
 		}
 	}
 	return errors.Join(root.Rename(commitFile, ledgerFile), root.RemoveAll(stagingDir))
+}
+
+// removeEmptied removes a folder and those above it while they are empty. It leaves a link to a folder alone.
+func removeEmptied(root *os.Root, dir string) {
+	for ; dir != "."; dir = path.Dir(dir) {
+		if info, err := root.Lstat(dir); err != nil || !info.IsDir() || root.Remove(dir) != nil {
+			return
+		}
+	}
 }
