@@ -19,6 +19,14 @@ const (
 	Setting Source = "setting" // no part of the model
 )
 
+// Words is the source as the report and the reference word it.
+func (s Source) Words() string {
+	if s == Reading {
+		return "our reading"
+	}
+	return string(s)
+}
+
 // Kind is the type of a parameter, or of a list's elements.
 type Kind string
 

@@ -24,14 +24,6 @@ type parameter struct {
 // Changed reports whether the run's own value is not the default.
 func (p parameter) Changed() bool { return p.Value != p.Default }
 
-// Origin is the source of the default, in words.
-func (p parameter) Origin() string {
-	if p.Source == param.Reading {
-		return "our reading"
-	}
-	return string(p.Source)
-}
-
 func parameterSections(run Run) []parameterSection {
 	request := run.Manifest.Request
 	varied := map[param.Key]bool{}

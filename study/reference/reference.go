@@ -60,12 +60,11 @@ type parameter struct {
 	param.Decl
 	// Name is the key within its section, and Literal the default as TOML.
 	Name, Literal string
-	// Takes words the type and range, and Origin the source.
-	Takes, Origin string
+	// Takes words the type and range.
+	Takes string
 }
 
 func sections(decls []param.Decl) []section {
-	origins := map[param.Source]string{param.Stated: "stated", param.Reading: "our reading", param.Setting: "setting"}
 	var all []section
 	for _, d := range decls {
 		sectionName, name, _ := strings.Cut(string(d.Key), ".")
@@ -82,7 +81,7 @@ func sections(decls []param.Decl) []section {
 		case d.Range != "":
 			takes += ", in " + d.Range
 		}
-		all[i].Params = append(all[i].Params, parameter{d, name, string(d.Default), takes, origins[d.Source]})
+		all[i].Params = append(all[i].Params, parameter{d, name, string(d.Default), takes})
 	}
 	return all
 }
