@@ -120,9 +120,6 @@ func (c command) build(sources fs.FS, args []string) *cli.Command {
 }
 
 func (c command) help() string {
-	if c.run == nil {
-		return c.about
-	}
 	status := "Exit status: 0 success, 2 an error."
 	if c.differs != "" {
 		status = "Exit status: 0 success, 1 " + c.differs + ", 2 an error."

@@ -10,9 +10,13 @@ import (
 )
 
 func cacheCommand() command {
-	return command{name: "cache", summary: "inspect, check, clean and share the cache", sub: []command{
-		cacheInfoCommand(), cacheVerifyCommand(), cacheGCCommand(), cachePushCommand(), cachePullCommand(),
-	}}
+	return command{
+		name: "cache", summary: "inspect, check, clean and share the cache",
+		about:    "The cache holds the stages' results for all your projects. Whatever it lacks is computed again.",
+		examples: []string{"repro cache info", "repro cache gc --max-size 2GB"},
+		differs:  "damage, or a conflict with the remote",
+		sub:      []command{cacheInfoCommand(), cacheVerifyCommand(), cacheGCCommand(), cachePushCommand(), cachePullCommand()},
+	}
 }
 
 func cacheInfoCommand() command {

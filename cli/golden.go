@@ -9,14 +9,23 @@ import (
 )
 
 func goldenCommand() command {
-	return command{name: "golden", summary: "keep the golden files", sub: []command{{
+	return command{
+		name: "golden", summary: "keep the golden files",
+		about:    "A golden set is a run that you have accepted. `repro check` compares with it.",
+		examples: []string{"repro golden update"},
+		sub:      []command{goldenUpdateCommand()},
+	}
+}
+
+func goldenUpdateCommand() command {
+	return command{
 		name: "update", summary: "run, and accept the result as golden",
 		about: "Prints what it accepts, as `repro diff` would, and replaces the set all at once.\n" +
 			"If tables and parameters are unchanged it touches no file. It refuses a failed or partial run.",
 		examples: []string{"repro golden update", "repro golden update --golden golden-sweep --vary train.rate=0.001,0.002"},
 		flags:    executeFlags(goldenFlag(), formatFlag(diffFormats)),
 		run:      runGoldenUpdate,
-	}}}
+	}
 }
 
 func runGoldenUpdate(c *call) error {
