@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"example.org/repro/stages"
 )
 
 const module = "example.org/repro/"
@@ -14,10 +16,16 @@ const module = "example.org/repro/"
 func TestImportsRunOneWay(t *testing.T) {
 	t.Parallel()
 	const (
-		computing = `^stages/(lexicon|pretrain|train|pairs|bins|experiment|artphone|partition|stimuli|claims)$`
-		n400      = `^stages/(lexicon|pretrain|train|pairs|bins|experiment)$`
-		artphone  = `^stages/(artphone|partition|stimuli)$`
+		n400     = `^stages/(lexicon|pretrain|train|pairs|bins|experiment)$`
+		artphone = `^stages/(artphone|partition|stimuli)$`
 	)
+	var packages []string
+	for _, s := range stages.All() {
+		if s.Name != "report" {
+			packages = append(packages, strings.TrimPrefix(s.Params.PkgPath(), module))
+		}
+	}
+	computing := "^(" + strings.Join(packages, "|") + ")$"
 	rules := []struct{ why, from, to, except string }{
 		{"numerics know no Arrow, cache, flag, log or file", `^simkernel/`, `^(pipeline|results|stages|study|cli|golden|github\.com/)`, ""},
 		{"the engine knows no model", `^pipeline`, `^(simkernel|stages|study|cli|golden|results/\w+rows|results/(diff|report|figure))`, ""},
