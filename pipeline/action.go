@@ -10,12 +10,6 @@ import (
 	"example.org/repro/pipeline/stage"
 )
 
-// The keys under which a task's seed and network stand among its parameters.
-const (
-	seedKey    param.Key = "seed"
-	networkKey param.Key = "network"
-)
-
 // pointsInput stands among a gathering task's inputs for the points' labels and failures.
 const pointsInput = "(points)"
 
@@ -41,10 +35,10 @@ func (g *Graph) resolve(t *Task, outcomes map[*Task]*Outcome) resolved {
 		Inputs: digest.Index{},
 	}}
 	if t.Node.PerSeed {
-		r.action.Params = t.job.params.With(param.Values{seedKey: param.Value(strconv.Itoa(int(t.Seed)))})
+		r.action.Params = t.job.params.With(param.Values{manifest.SeedKey: param.Value(strconv.Itoa(int(t.Seed)))})
 	}
 	if t.Node.PerNetwork {
-		r.action.Params[networkKey] = param.Text(t.Network)
+		r.action.Params[manifest.NetworkKey] = param.Text(t.Network)
 	}
 	if t.Node.Gathers {
 		r.points = g.gatheredPoints(t, outcomes)

@@ -11,7 +11,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"example.org/repro/pipeline/manifest"
-	"example.org/repro/pipeline/param"
 )
 
 const rerunReason = "rerun on request, to compare with the stored result"
@@ -67,16 +66,6 @@ func (e *Engine) foresee(ctx context.Context, r *Result, o *Outcome, explainer *
 	}
 }
 
-// place is where a task stands in any run, whatever a sweep varies.
-type place struct {
-	stage         string
-	seed, network param.Value
-}
-
-func placeOf(a *manifest.Action) place {
-	return place{a.Stage, a.Params[seedKey], a.Params[networkKey]}
-}
-
 // explainer tells a task's reasons to run against its counterpart in an earlier run.
 type explainer struct {
 	index func() *counterparts
@@ -84,7 +73,7 @@ type explainer struct {
 
 type counterparts struct {
 	byID    map[string]*manifest.Instance
-	byPlace map[place]*manifest.Instance
+	byPlace map[manifest.Place]*manifest.Instance
 }
 
 func newExplainer(earlier func() *manifest.Manifest) *explainer {
@@ -93,10 +82,10 @@ func newExplainer(earlier func() *manifest.Manifest) *explainer {
 		if m == nil {
 			return nil
 		}
-		c := &counterparts{map[string]*manifest.Instance{}, map[place]*manifest.Instance{}}
+		c := &counterparts{map[string]*manifest.Instance{}, map[manifest.Place]*manifest.Instance{}}
 		for i := range slices.Backward(m.Instances) {
 			instance := &m.Instances[i]
-			c.byID[instance.ID], c.byPlace[placeOf(&instance.Action)] = instance, instance
+			c.byID[instance.ID], c.byPlace[instance.Action.Place()] = instance, instance
 		}
 		return c
 	})}
@@ -111,7 +100,7 @@ func (x *explainer) counterpart(o *Outcome) (*manifest.Instance, string) {
 	case c.byID[o.ID] != nil:
 		return c.byID[o.ID], ""
 	}
-	return c.byPlace[placeOf(&o.Action)], "not in the last run"
+	return c.byPlace[o.Action.Place()], "not in the last run"
 }
 
 // why explains the miss of a task whose inputs are known.

@@ -24,6 +24,21 @@ type Action struct {
 	Code digest.Index `json:"code,omitempty"`
 }
 
+// The keys under which an instance's seed and network stand among its parameters.
+const (
+	SeedKey    param.Key = "seed"
+	NetworkKey param.Key = "network"
+)
+
+// Place is where an instance stands in any run, whatever a sweep varies.
+type Place struct {
+	stage         string
+	seed, network param.Value
+}
+
+// Place gives the action's stage, seed and network.
+func (a *Action) Place() Place { return Place{a.Stage, a.Params[SeedKey], a.Params[NetworkKey]} }
+
 // Key is the action key. Every name and value is prefixed with its length, so no two actions share an encoding.
 func (a *Action) Key() digest.Hash {
 	text := appendField(make([]byte, 0, 2048), a.Stage)

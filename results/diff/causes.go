@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"example.org/repro/pipeline/manifest"
+	"example.org/repro/pipeline/param"
+	"example.org/repro/pipeline/stage"
 )
 
 // explain finds the stages behind the tables that differ.
@@ -52,27 +54,51 @@ func (r *Report) explain(old, new *manifest.Manifest) {
 // instancePair is a stage instance in both runs. One of them may be nil.
 type instancePair struct{ old, new *manifest.Instance }
 
-// pairInstances keeps each instance after those that it reads from.
+// pairInstances keeps each instance after those that it reads from. Instances are paired by their IDs, or else by their
+// place if one run has only one of them there, as a plain run has beside a sweep.
 func pairInstances(old, new *manifest.Manifest) (pairs []instancePair, perStage map[string]int) {
-	inOld, inNew := map[string]*manifest.Instance{}, map[string]bool{}
-	for i := range old.Instances {
-		inOld[old.Instances[i].ID] = &old.Instances[i]
-	}
-	for _, instance := range new.Instances {
-		inNew[instance.ID] = true
-	}
+	inOld, inNew := byID(old), byID(new)
+	oldAlone, newAlone := unmatched(old, inNew), unmatched(new, inOld)
+	pairable := func(place manifest.Place) bool { return min(len(oldAlone[place]), len(newAlone[place])) == 1 }
 	perStage = map[string]int{}
+	add := func(name string, pair instancePair) {
+		pairs = append(pairs, pair)
+		perStage[name]++
+	}
 	for i, instance := range old.Instances {
-		if !inNew[instance.ID] {
-			pairs = append(pairs, instancePair{old: &old.Instances[i]})
-			perStage[instance.Action.Stage]++
+		if inNew[instance.ID] == nil && !pairable(instance.Action.Place()) {
+			add(instance.Action.Stage, instancePair{old: &old.Instances[i]})
 		}
 	}
 	for i, instance := range new.Instances {
-		pairs = append(pairs, instancePair{inOld[instance.ID], &new.Instances[i]})
-		perStage[instance.Action.Stage]++
+		partners := []*manifest.Instance{inOld[instance.ID]}
+		if place := instance.Action.Place(); partners[0] == nil && pairable(place) {
+			partners = oldAlone[place]
+		}
+		for _, partner := range partners {
+			add(instance.Action.Stage, instancePair{partner, &new.Instances[i]})
+		}
 	}
 	return pairs, perStage
+}
+
+func byID(m *manifest.Manifest) map[string]*manifest.Instance {
+	instances := make(map[string]*manifest.Instance, len(m.Instances))
+	for i, instance := range m.Instances {
+		instances[instance.ID] = &m.Instances[i]
+	}
+	return instances
+}
+
+// unmatched groups the instances whose IDs the other run lacks.
+func unmatched(m *manifest.Manifest, other map[string]*manifest.Instance) map[manifest.Place][]*manifest.Instance {
+	alone := map[manifest.Place][]*manifest.Instance{}
+	for i, instance := range m.Instances {
+		if place := instance.Action.Place(); other[instance.ID] == nil {
+			alone[place] = append(alone[place], &m.Instances[i])
+		}
+	}
+	return alone
 }
 
 // instanceChange is the Divergence of one instance, with the input tables that may be behind it.
@@ -117,7 +143,7 @@ func (p instancePair) change() instanceChange {
 	}
 	for _, either := range []*manifest.Instance{p.old, p.new} {
 		if either != nil && either.Failure != "" {
-			c.Reason, c.Failure, c.Changes = Failed, either.Failure, nil
+			c.Reason, c.Failure, c.Changes = Failed, strings.TrimPrefix(either.Failure, either.ID+": "), nil
 		}
 	}
 	return c
@@ -188,7 +214,27 @@ func settingChanges(old, new manifest.Request) []manifest.Change {
 	note("seeds", manifest.FormatSeeds(old.Seeds), manifest.FormatSeeds(new.Seeds))
 	note("stages", strings.Join(old.Stages, ","), strings.Join(new.Stages, ","))
 	note("sweep points", strconv.Itoa(len(old.Points)), strconv.Itoa(len(new.Points)))
-	was := manifest.Action{Params: old.Params, Files: old.Inputs}
-	is := manifest.Action{Params: new.Params, Files: new.Inputs}
+	was := manifest.Action{Params: withSweep(old), Files: old.Inputs}
+	is := manifest.Action{Params: withSweep(new), Files: new.Inputs}
 	return append(changes, is.Changes(&was)...)
+}
+
+// withSweep gives each key that a grid varies the values that it takes, in place of the one that no point uses.
+func withSweep(r manifest.Request) param.Values {
+	taken, seen := map[param.Key][]param.Value{}, map[stage.Label]bool{}
+	for _, point := range r.Points {
+		for _, label := range point.Labels {
+			key := param.Key(label.Name)
+			if value, varied := point.Params[key]; varied && !seen[label] {
+				taken[key], seen[label] = append(taken[key], value), true
+			}
+		}
+	}
+	values := r.Params.With(nil)
+	for key, list := range taken {
+		if values[key] = list[0]; len(list) > 1 {
+			values[key] = param.List(list)
+		}
+	}
+	return values
 }

@@ -103,6 +103,7 @@ func (r *Report) why(d Divergence, mostChanges int) string {
 func changeTexts(changes []manifest.Change) []string {
 	texts := make([]string, len(changes))
 	for i, c := range changes {
+		c.Old, c.New = excerpts(c.Old, c.New)
 		texts[i] = c.String()
 	}
 	return texts
