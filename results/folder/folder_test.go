@@ -112,3 +112,11 @@ func TestFoldersGoWithTheirLastFile(t *testing.T) {
 		t.Errorf("%q are left", left)
 	}
 }
+
+func TestALinkOutOfTheFolderIsNamed(t *testing.T) {
+	dir := t.TempDir()
+	must(t, os.Symlink(t.TempDir(), dir+"/tables"))
+	if err := Publish(dir, Publication{Fill: fill("new", "a")}); err == nil || !strings.Contains(err.Error(), "tables is a link") {
+		t.Errorf("got %v", err)
+	}
+}

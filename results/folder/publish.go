@@ -12,6 +12,7 @@ import (
 	"os"
 	"path"
 	"slices"
+	"strings"
 	"sync"
 
 	"example.org/repro/pipeline/digest"
@@ -144,7 +145,7 @@ func (s *Staging) commit(owned []string) error {
 		switch present, err := digest.OfFile(s.root.Open(name)); {
 		case errors.Is(err, fs.ErrNotExist):
 		case err != nil:
-			return err
+			return s.explain(name, err)
 		case present == hash:
 			if err := s.root.Remove(path.Join(stagingDir, name)); err != nil {
 				return err
@@ -163,6 +164,15 @@ func (s *Staging) commit(owned []string) error {
 		return err
 	}
 	return s.root.Rename(path.Join(stagingDir, commitFile), commitFile)
+}
+
+// explain words the commonest reason why a file's place cannot be reached.
+func (s *Staging) explain(name string, err error) error {
+	top, _, _ := strings.Cut(name, "/")
+	if _, notLink := s.root.Readlink(top); notLink == nil {
+		return fmt.Errorf("its %s is a link, and a run must lie in one folder; make the whole folder a link instead", top)
+	}
+	return err
 }
 
 // completeCommit may be cut short and called again any number of times.
