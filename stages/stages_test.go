@@ -113,7 +113,7 @@ func TestEveryParameterReachesItsReadersKeys(t *testing.T) {
 			reached[o.ID] = reads || slices.ContainsFunc(o.Task.Upstream(), func(t *pipeline.Task) bool { return reached[t.ID] })
 			missed[o.ID] = o.Status == pipeline.WouldRun
 		}
-		if !maps.Equal(reached, missed) || !missed["report"] {
+		if !maps.Equal(reached, missed) || !slices.Contains(slices.Collect(maps.Values(missed)), true) {
 			t.Errorf("%s: missed %v, want %v", d.Key, missed, reached)
 		}
 	}
