@@ -2,7 +2,6 @@ package config_test
 
 import (
 	"bytes"
-	"os"
 	"path/filepath"
 	"reflect"
 	"regexp"
@@ -212,10 +211,9 @@ Params = { n = 5, x = 0.50, on = true, gap = " ", quoted = '"q"', steps = [1, 2.
 }
 
 func TestTildeIsTheHomeFolder(t *testing.T) {
-	home, err := os.UserHomeDir()
-	if err != nil {
-		t.Skip(err)
-	}
+	home := t.TempDir()
+	t.Setenv("HOME", home)
+	t.Setenv("USERPROFILE", home) // on Windows
 	want := filepath.ToSlash(filepath.Join(home, "words.txt"))
 	r := mustRequest(t, "lexicon.file = '~/words.txt'", "--set", "pairs.file=~/words.txt")
 	if a, b := r.Params["lexicon.file"].String(), r.Params["pairs.file"].String(); a != want || b != want {
