@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"runtime/debug"
@@ -29,7 +28,7 @@ func (r *run) compute(ctx context.Context, o *Outcome, in resolved) error {
 	start := time.Now()
 	err := runJob(o.Task, env)
 	o.Elapsed = time.Since(start)
-	if _, lost := errors.AsType[*cache.Miss](err); lost || ctx.Err() != nil {
+	if cache.IsMiss(err) || ctx.Err() != nil {
 		return err
 	}
 	if err != nil {

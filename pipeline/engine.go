@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -64,7 +63,7 @@ func (e *Engine) Run(ctx context.Context, g *Graph, tasks []*Task, finish func(*
 		if err = r.pass(ctx); err == nil {
 			err = finish(r.Result)
 		}
-		if _, lost := errors.AsType[*cache.Miss](err); !lost {
+		if !cache.IsMiss(err) {
 			return r.Result, err
 		}
 		r.thorough = true
@@ -141,10 +140,7 @@ func gravest(errs []error) error {
 	if len(errs) == 0 {
 		return nil
 	}
-	return errs[max(0, slices.IndexFunc(errs, func(err error) bool {
-		_, lost := errors.AsType[*cache.Miss](err)
-		return !lost
-	}))]
+	return errs[max(0, slices.IndexFunc(errs, func(err error) bool { return !cache.IsMiss(err) }))]
 }
 
 // settle finds a task's result in the cache, or computes it.
@@ -170,7 +166,7 @@ func (r *run) settle(ctx context.Context, o *Outcome) error {
 		return nil
 	}
 	err := r.compute(ctx, o, in)
-	if _, o.retry = errors.AsType[*cache.Miss](err); err != nil && !o.retry {
+	if o.retry = cache.IsMiss(err); err != nil && !o.retry {
 		r.stopping.Store(true)
 	}
 	return err

@@ -85,6 +85,12 @@ type Miss struct {
 	Err error
 }
 
+// IsMiss reports whether err is, or wraps, a *Miss.
+func IsMiss(err error) bool {
+	_, missed := errors.AsType[*Miss](err)
+	return missed
+}
+
 // ErrDamaged marks bytes that do not have the hash that they should.
 var ErrDamaged = errors.New("damaged")
 

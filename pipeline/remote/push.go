@@ -61,7 +61,7 @@ func (r *Remote) Push(ctx context.Context, keys []digest.Hash, overwrite bool) (
 		seen[key] = true
 		group.Go(func() error {
 			err := p.pushKey(ctx, key)
-			if _, lacking := errors.AsType[*cache.Miss](err); lacking {
+			if cache.IsMiss(err) {
 				p.count(func(done *Pushed) { done.Lacking = append(done.Lacking, key) })
 				return nil
 			}
@@ -110,7 +110,7 @@ func (p *push) pushKey(ctx context.Context, key digest.Hash) error {
 	default:
 		// Their figures may differ from ours, as another machine drew them. Their record stands if it can be made whole.
 		err := p.pushObjects(ctx, theirs.Outputs)
-		if _, lacking := errors.AsType[*cache.Miss](err); !lacking {
+		if !cache.IsMiss(err) {
 			return err
 		}
 		found = cache.ErrDamaged
