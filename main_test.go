@@ -84,7 +84,7 @@ func cmdUnread(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-// stages STATUS NAME[*N]... says exactly which stages have a status in the JSON just printed, and how many instances.
+// stages STATUS NAME[*N]... says exactly which stages have a status in the JSON just printed, and how many tasks.
 func cmdStages(ts *testscript.TestScript, _ bool, args []string) {
 	var printed struct {
 		Stages []struct{ Name, Status string }
@@ -137,11 +137,11 @@ func lastManifest(ts *testscript.TestScript) *manifest.Manifest {
 
 // damage-artifact TABLE [record] [truncate|remove] damages the first part of a table in the cache, or its record.
 func cmdDamageArtifact(ts *testscript.TestScript, _ bool, args []string) {
-	for _, instance := range lastManifest(ts).Instances {
-		if object, wrote := instance.Table(args[0]); wrote {
+	for _, task := range lastManifest(ts).Tasks {
+		if object, wrote := task.Table(args[0]); wrote {
 			name := cache.ObjectPath(object.Hash)
 			if slices.Contains(args, "record") {
-				name = cache.RecordPath(instance.Key)
+				name = cache.RecordPath(task.Key)
 			}
 			cmdDamage(ts, false, append([]string{filepath.Join(ts.Getenv("REPRO_CACHE"), name)}, args[1:]...))
 			return

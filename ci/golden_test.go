@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"example.org/repro/pipeline/digest"
-	"example.org/repro/results/n400rows"
+	"example.org/repro/stages/n400/n400rows"
 )
 
 func TestCheckFindsTheLastBitOfOneGoldenValue(t *testing.T) {

@@ -34,8 +34,8 @@ func TestImportsRunOneWay(t *testing.T) {
 		{"a stage imports no other stage", computing, computing, ""},
 		{"a computing stage imports only leaves", computing, `^(pipeline|results|study|cli|gonum\.org/v1/plot)`,
 			`^(pipeline/(stage|suggest)|results/(table|sheet|\w+rows))$`},
-		{"editing ARTphone retrains nothing", n400, `^(simkernel/(art|psp)|results/artrows)`, ""},
-		{"editing the network reruns no ARTphone", artphone, `^(simkernel/erp|results/n400rows)`, ""},
+		{"editing ARTphone retrains nothing", n400, `^(simkernel/(art|psp)|stages/artphone/artrows)`, ""},
+		{"editing the network reruns no ARTphone", artphone, `^(simkernel/erp|stages/n400/n400rows)`, ""},
 		{"the report reruns for no kernel", `^stages/report$`, `^simkernel/(erp|art)`, ""},
 	}
 	deps := listImports(t, "Deps")
@@ -58,8 +58,8 @@ func TestImportsRunOneWay(t *testing.T) {
 		}
 	}
 	for pkg, imports := range listImports(t, "Imports") {
-		if pkg != "results/table" && strings.Contains(strings.Join(imports, " "), "github.com/apache/arrow") {
-			t.Errorf("%s imports Arrow; only results/table may", pkg)
+		if pkg != "pipeline/table" && strings.Contains(strings.Join(imports, " "), "github.com/apache/arrow") {
+			t.Errorf("%s imports Arrow; only pipeline/table may", pkg)
 		}
 	}
 }

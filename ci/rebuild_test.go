@@ -50,7 +50,7 @@ func TestEditsRerunWhatTheyReach(t *testing.T) {
 	}
 
 	edit("simkernel/erp/train.go", "\nfunc ", "\n// A comment.\n\n\nfunc ")
-	edit("stages/train/train.go", "\nfunc ", "\n/* Another. */ func ")
+	edit("stages/n400/train/train.go", "\nfunc ", "\n/* Another. */ func ")
 	rebuild()
 	expect("a comment")
 

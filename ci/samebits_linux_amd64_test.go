@@ -13,8 +13,8 @@ import (
 
 	"example.org/repro/pipeline/digest"
 	"example.org/repro/results/folder"
-	"example.org/repro/results/n400rows"
 	"example.org/repro/simkernel/isa"
+	"example.org/repro/stages/n400/n400rows"
 )
 
 // shortSchedule has the default sizes, and enough epochs for units to pass their thresholds.
@@ -108,10 +108,10 @@ func artifacts(p *project, kernel isa.Backend) digest.Index {
 		p.t.Fatalf("the run used the %s kernel, not %s", m.Provenance.Kernel, kernel)
 	}
 	hashes := digest.Index{}
-	for _, instance := range m.Instances {
-		hashes["the key of "+instance.ID] = instance.Key
-		for _, table := range instance.Tables {
-			hashes[instance.ID+" "+table.Name] = table.Hash
+	for _, task := range m.Tasks {
+		hashes["the key of "+task.ID] = task.Key
+		for _, table := range task.Tables {
+			hashes[task.ID+" "+table.Name] = table.Hash
 		}
 	}
 	for _, table := range m.Tables {

@@ -12,7 +12,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"example.org/repro/pipeline/suggest"
-	"example.org/repro/results/tabletext"
+	"example.org/repro/pipeline/tabletext"
 )
 
 // The exit statuses.
@@ -27,7 +27,7 @@ var errDiffers = errors.New("a difference")
 
 // Main runs a command line and gives its exit status. Code identity is derived from sources.
 func Main(args []string, sources fs.FS) int {
-	postponeGarbageCollection()
+	go limitHeap()
 	ctx := interruptible()
 	app := newApp(sources, args)
 	switch err := app.RunContext(ctx, flagsFirst(app, args)); {

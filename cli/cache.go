@@ -22,7 +22,7 @@ func cacheCommand() command {
 func cacheInfoCommand() command {
 	return command{
 		name: "info", summary: "say where the cache is and how large",
-		about:    "Counts past runs, action records (one for each stage instance) and objects (tables and figures).",
+		about:    "Counts past runs, action records (one for each task) and objects (tables and figures).",
 		examples: []string{"repro cache info", "repro cache info --remote s3://lab/repro"},
 		flags:    inspectFlags(),
 		run: func(c *call) error {

@@ -106,18 +106,18 @@ func (f *finished) run(tasks []*pipeline.Task, finish func(*pipeline.Result) err
 const notesPerStage = 2
 
 func (f *finished) logNotes() {
-	counts := map[*pipeline.Node]int{}
+	counts := map[*pipeline.Stage]int{}
 	for _, o := range f.result.Outcomes {
 		if len(o.Notes) == 0 {
 			continue
 		}
-		if counts[o.Task.Node]++; counts[o.Task.Node] <= notesPerStage {
+		if counts[o.Task.Stage]++; counts[o.Task.Stage] <= notesPerStage {
 			f.log.Warn().Msgf("%s: %s", o.ID, strings.Join(o.Notes, " "))
 		}
 	}
-	for _, node := range f.graph.Model.Nodes {
+	for _, node := range f.graph.Stages {
 		if more := counts[node] - notesPerStage; more > 0 {
-			f.log.Warn().Msgf("%s has notes for %s; --json lists them", node.Name, count(more, "more instance"))
+			f.log.Warn().Msgf("%s has notes for %s; --json lists them", node.Name, count(more, "more task"))
 		}
 	}
 }

@@ -7,8 +7,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"example.org/repro/pipeline/tabletext"
 	"example.org/repro/results/archive"
-	"example.org/repro/results/tabletext"
 )
 
 func exportCommand() command {

@@ -13,12 +13,12 @@ import (
 
 	"example.org/repro/pipeline"
 	"example.org/repro/pipeline/manifest"
+	"example.org/repro/pipeline/table"
+	"example.org/repro/pipeline/tabletext"
 	"example.org/repro/results/summary"
-	"example.org/repro/results/table"
-	"example.org/repro/results/tabletext"
 )
 
-// stageJSON is a stage instance in the output of --json.
+// stageJSON is a task in the output of --json.
 type stageJSON struct {
 	Name     string          `json:"name"`
 	ID       string          `json:"id"`
@@ -36,9 +36,9 @@ type stageJSON struct {
 func stagesJSON(result *pipeline.Result) []stageJSON {
 	stages := make([]stageJSON, len(result.Outcomes))
 	for i, o := range result.Outcomes {
-		stages[i] = stageJSON{o.Task.Node.Name, o.ID, nil, o.Task.Network, o.Status, o.Reasons, o.Fetched,
+		stages[i] = stageJSON{o.Task.Stage.Name, o.ID, nil, o.Task.Variant, o.Status, o.Reasons, o.Fetched,
 			o.Elapsed.Seconds(), o.Failure, o.Unstable, o.Notes}
-		if o.Task.Node.PerSeed {
+		if o.Task.Stage.PerSeed {
 			stages[i].Seed = &o.Task.Seed
 		}
 	}

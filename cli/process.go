@@ -9,6 +9,8 @@ import (
 	"runtime/debug"
 	"syscall"
 	"time"
+
+	"example.org/repro/pipeline/memory"
 )
 
 // patience is how long an interrupted command may take to tidy up. Ending it sooner loses nothing either.
@@ -34,8 +36,5 @@ func interruptible() context.Context {
 	return ctx
 }
 
-// postponeGarbageCollection spares a short command a collection, which would be a tenth of its time.
-func postponeGarbageCollection() {
-	percent := debug.SetGCPercent(-1)
-	time.AfterFunc(20*time.Millisecond, func() { debug.SetGCPercent(percent) })
-}
+// limitHeap makes the collector work harder near the end of memory, rather than let garbage exhaust it.
+func limitHeap() { debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), memory.Available())) }

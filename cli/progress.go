@@ -12,7 +12,7 @@ import (
 	"github.com/vbauerster/mpb/v8/decor"
 
 	"example.org/repro/pipeline"
-	"example.org/repro/results/tabletext"
+	"example.org/repro/pipeline/tabletext"
 )
 
 // terminal is standard error, shared by the log and the progress bars.

@@ -71,7 +71,7 @@ func (p *planned) showPulled(result *pipeline.Result) (err error) {
 		case o.Fetched:
 			pulled++
 		case o.Status == pipeline.Cached:
-		case o.Task.Node.Own:
+		case o.Task.Stage.Own:
 			own++
 		default:
 			lacking = append(lacking, o.ID)

@@ -80,13 +80,13 @@ func (c *call) keysToPush(w *study.Workspace) (keys []digest.Hash, required map[
 	}
 	defer run.Close()
 	required = map[digest.Hash]string{}
-	for _, instance := range run.Manifest.Instances {
-		if instance.Failure != "" {
+	for _, task := range run.Manifest.Tasks {
+		if task.Failure != "" {
 			continue
 		}
-		keys = append(keys, instance.Key)
-		if !slices.ContainsFunc(run.Manifest.Request.Scripts, func(s manifest.Script) bool { return s.Name == instance.Action.Stage }) {
-			required[instance.Key] = instance.ID
+		keys = append(keys, task.Key)
+		if !slices.ContainsFunc(run.Manifest.Request.Scripts, func(s manifest.Script) bool { return s.Name == task.Action.Stage }) {
+			required[task.Key] = task.ID
 		}
 	}
 	return keys, required, nil

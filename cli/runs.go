@@ -9,7 +9,7 @@ import (
 	"example.org/repro/pipeline/manifest"
 	"example.org/repro/pipeline/param"
 	"example.org/repro/pipeline/script"
-	"example.org/repro/results/table"
+	"example.org/repro/pipeline/table"
 	"example.org/repro/study"
 	"example.org/repro/study/config"
 )
@@ -56,7 +56,7 @@ func runRuns(c *call) error {
 			c.log.Warn().Msgf("%v; `repro cache verify --repair` removes it", err)
 			continue
 		}
-		rows = append(rows, row{entry.ID, entry.Used.Format(time.DateTime), int32(len(m.Instances)), int32(len(m.Failed())),
+		rows = append(rows, row{entry.ID, entry.Used.Format(time.DateTime), int32(len(m.Tasks)), int32(len(m.Failed())),
 			settings(m.Request, model.Params())})
 	}
 	return c.printTable(table.Declare[row]("runs", "").Table(rows), format)

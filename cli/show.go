@@ -8,9 +8,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"example.org/repro/pipeline/table"
+	"example.org/repro/pipeline/tabletext"
 	"example.org/repro/results/query"
-	"example.org/repro/results/table"
-	"example.org/repro/results/tabletext"
 	"example.org/repro/study"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"example.org/repro/pipeline"
-	"example.org/repro/results/tabletext"
+	"example.org/repro/pipeline/tabletext"
 	"example.org/repro/study"
 )
 
@@ -28,7 +28,7 @@ func statusCommand() command {
 	}
 }
 
-// listedAlike is how many instances of a stage are listed one by one, if they have the same reasons.
+// listedAlike is how many tasks of a stage are listed one by one, if they have the same reasons.
 const listedAlike = 4
 
 func (p *planned) showStatus() error {
@@ -43,7 +43,7 @@ func (p *planned) showStatus() error {
 		for _, group := range groupAlike(result) {
 			reasons := strings.Join(group[0].Reasons, "; ")
 			if len(group) > listedAlike {
-				fmt.Fprintln(out, tabletext.Printable(fmt.Sprintf("%s, %d instances: %s", group[0].Task.Node.Name, len(group), reasons)))
+				fmt.Fprintln(out, tabletext.Printable(fmt.Sprintf("%s, %d tasks: %s", group[0].Task.Stage.Name, len(group), reasons)))
 				continue
 			}
 			for _, o := range group {
@@ -51,14 +51,14 @@ func (p *planned) showStatus() error {
 			}
 		}
 		fmt.Fprintf(out, "%s.\n", tally(result, pipeline.WouldRun))
-		if slices.ContainsFunc(result.Outcomes, func(o *pipeline.Outcome) bool { return o.Task.Node.Own && o.Status == pipeline.Cached }) {
+		if slices.ContainsFunc(result.Outcomes, func(o *pipeline.Outcome) bool { return o.Task.Stage.Own && o.Status == pipeline.Cached }) {
 			fmt.Fprintln(out, "Your own stages also run if their interpreter or its packages have changed.")
 		}
 		return nil
 	})
 }
 
-// groupAlike groups the instances that would run by stage and reasons, in the order of their first members.
+// groupAlike groups the tasks that would run by stage and reasons, in the order of their first members.
 func groupAlike(result *pipeline.Result) [][]*pipeline.Outcome {
 	var groups [][]*pipeline.Outcome
 	index := map[string]int{}
@@ -66,7 +66,7 @@ func groupAlike(result *pipeline.Result) [][]*pipeline.Outcome {
 		if o.Status != pipeline.WouldRun {
 			continue
 		}
-		key := o.Task.Node.Name + "\n" + strings.Join(o.Reasons, "\n")
+		key := o.Task.Stage.Name + "\n" + strings.Join(o.Reasons, "\n")
 		if _, known := index[key]; !known {
 			index[key], groups = len(groups), append(groups, nil)
 		}

@@ -42,9 +42,9 @@ func Manifest(run *manifest.Manifest) (*manifest.Manifest, error) {
 		return nil, errors.New("a run of only some stages cannot be golden")
 	}
 	m := &manifest.Manifest{Request: run.Request, Tables: run.Tables}
-	for _, instance := range run.Instances {
-		if instance.Files = nil; len(instance.Tables) > 0 {
-			m.Instances = append(m.Instances, instance)
+	for _, task := range run.Tasks {
+		if task.Files = nil; len(task.Tables) > 0 {
+			m.Tasks = append(m.Tasks, task)
 		}
 	}
 	return m, nil

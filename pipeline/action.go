@@ -31,16 +31,16 @@ type resolved struct {
 // resolve builds a task's action from the outcomes of the tasks before it.
 func (g *Graph) resolve(t *Task, outcomes map[*Task]*Outcome) resolved {
 	r := resolved{parts: map[string][]part{}, action: manifest.Action{
-		Stage: t.Node.Name, Params: t.job.params, Files: t.job.Files, Environment: t.job.Environment, Code: t.job.Code,
+		Stage: t.Stage.Name, Params: t.job.params, Files: t.job.Files, Environment: t.job.Environment, Code: t.job.Code,
 		Inputs: digest.Index{},
 	}}
-	if t.Node.PerSeed {
+	if t.Stage.PerSeed {
 		r.action.Params = t.job.params.With(param.Values{manifest.SeedKey: param.Value(strconv.Itoa(int(t.Seed)))})
 	}
-	if t.Node.PerNetwork {
-		r.action.Params[manifest.NetworkKey] = param.Text(t.Network)
+	if t.Variant != "" {
+		r.action.Params[manifest.VariantKey] = param.Text(t.Variant)
 	}
-	if t.Node.Gathers {
+	if t.Stage.Gathers {
 		r.points = g.gatheredPoints(t, outcomes)
 		text, _ := json.Marshal(r.points) // strings cannot fail
 		r.action.Inputs[pointsInput] = digest.Of(text)
@@ -50,7 +50,7 @@ func (g *Graph) resolve(t *Task, outcomes map[*Task]*Outcome) resolved {
 		for _, source := range input.From {
 			from := outcomes[source.Task]
 			switch object, written := from.Table(input.Table); {
-			case t.Node.Gathers && r.points[source.Point].Failure != "":
+			case t.Stage.Gathers && r.points[source.Point].Failure != "":
 			case !from.Status.done() && !from.foreseen && r.blocked == nil:
 				r.blocked = from
 			case written:

@@ -22,8 +22,13 @@ func (r *run) compute(ctx context.Context, o *Outcome, in resolved) error {
 	}
 	o.Status, o.Outputs = WouldRun, manifest.Outputs{}
 	env := r.newEnv(ctx, in)
-	env.Progress = r.Observer.Started(o)
-	defer r.Observer.Finished(o)
+	if r.Observer != nil {
+		env.Progress = r.Observer.Started(o)
+		defer r.Observer.Finished(o)
+	}
+	memory := r.memory.open(ctx)
+	defer memory.release()
+	env.Reserve = memory.reserve
 
 	start := time.Now()
 	err := runJob(o.Task, env)
@@ -34,7 +39,7 @@ func (r *run) compute(ctx context.Context, o *Outcome, in resolved) error {
 	if err != nil {
 		err = fmt.Errorf("%s: %w", o.ID, err)
 		o.Status, o.Failure = Failed, err.Error()
-		if len(r.Graph.Request.Points) > 0 && !o.Task.Node.Gathers {
+		if len(r.Graph.Request.Points) > 0 && !o.Task.Stage.Gathers {
 			return nil
 		}
 		return err
@@ -69,7 +74,7 @@ func runJob(t *Task, env *stage.Env) (err error) {
 		return err
 	}
 	for table := range env.Tables {
-		if !slices.Contains(t.Node.Writes, table) {
+		if !slices.Contains(t.Stage.Writes, table) {
 			return fmt.Errorf("it wrote the table %s, which it does not declare", table)
 		}
 	}
@@ -94,7 +99,13 @@ func (r *run) store(o *Outcome, env *stage.Env) error {
 		return nil
 	}
 	if stored, err := r.Cache.Lookup(o.Key); err == nil {
-		o.Unstable = differingTables(stored, outputs)
+		if differing := differingTables(stored, outputs); len(differing) > 0 {
+			o.Unstable = differing
+			// Before the record is replaced, which would lose the evidence.
+			if err := r.Cache.MarkUnstable(o.Key, differing); err != nil {
+				return err
+			}
+		}
 	}
 	return r.Cache.PutRecord(&cache.Record{Action: o.Action, Outputs: outputs})
 }

@@ -1,8 +1,10 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -12,13 +14,14 @@ import (
 	"example.org/repro/pipeline/manifest"
 )
 
-// Engine runs graphs over a cache.
+// Engine runs graphs over a cache. It needs no other field.
 type Engine struct {
-	Cache *cache.Cache
-	// Remote may be nil.
+	Cache  *cache.Cache
 	Remote Remote
-	// Jobs is how many stages may compute at once. Results do not depend on it.
+	// Jobs is how many tasks may compute at once, by default one for each core. Results do not depend on it.
 	Jobs int
+	// Memory is how many bytes they may reserve between them, by default as many as this process can have.
+	Memory int64
 	// Rerun computes cached tasks again, and compares the outputs with the stored ones.
 	Rerun bool
 	// Thorough hashes the objects of cached tasks, rather than looking at their sizes.
@@ -57,7 +60,7 @@ const transfers = 16
 // If a stage or finish meets a *cache.Miss, Run hashes all that it relies on, rebuilds what is lost, and goes on.
 func (e *Engine) Run(ctx context.Context, g *Graph, tasks []*Task, finish func(*Result) error) (*Result, error) {
 	r := &run{Engine: e, Result: newResult(g, tasks), thorough: e.Thorough, explainer: newExplainer(e.Earlier),
-		slots: make(chan struct{}, max(e.Jobs, 1))}
+		slots: make(chan struct{}, cmp.Or(max(e.Jobs, 0), runtime.GOMAXPROCS(0))), memory: newBudget(e.Memory)}
 	var err error
 	for range attempts {
 		if err = r.pass(ctx); err == nil {
@@ -77,6 +80,7 @@ type run struct {
 	thorough  bool
 	explainer *explainer
 	slots     chan struct{}
+	memory    *budget
 	stopping  atomic.Bool
 }
 
@@ -161,7 +165,7 @@ func (r *run) settle(ctx context.Context, o *Outcome) error {
 	if o.Status.done() && o.Key == key && r.Cache.Holds(o.Outputs, true) == nil {
 		return nil // settled in an earlier pass
 	}
-	o.Key = key
+	o.Key, o.Unstable = key, r.Cache.Unstable(key)
 	if r.find(ctx, o) {
 		return nil
 	}

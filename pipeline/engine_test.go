@@ -59,7 +59,7 @@ func TestAFailedPointLeavesTheOthers(t *testing.T) {
 		if name == "page" {
 			seen = env.Points
 		}
-		if b.Values["fit.rate"] == "9" && b.Network == "a" {
+		if b.Values["fit.rate"] == "9" && b.Variant == "a" {
 			return "", errors.New("diverged")
 		}
 		return "", nil

@@ -20,7 +20,7 @@ import (
 //	draw (per seed) → fit (per seed and network) → sum (per point) → page (gathers)
 type toy struct {
 	t      testing.TB
-	model  *pipeline.Model
+	model  pipeline.Stages
 	engine *pipeline.Engine
 	// hook, if set, is called as a stage starts. What it returns is added to the stage's output.
 	hook func(name string, b pipeline.Binding, env *stage.Env) (string, error)
@@ -29,31 +29,24 @@ type toy struct {
 	earlier *manifest.Manifest
 }
 
-type silent struct{}
-
-func (silent) Started(*pipeline.Outcome) func(int, int) { return func(int, int) {} }
-func (silent) Finished(*pipeline.Outcome)               {}
-
 func newToy(t testing.TB) *toy {
 	store, err := cache.Open(t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}
 	y := &toy{t: t}
-	y.engine = &pipeline.Engine{Cache: store, Jobs: 3, Observer: silent{}, Earlier: func() *manifest.Manifest { return y.earlier }}
-	y.model = &pipeline.Model{
-		Networks: []pipeline.Network{{Name: "a"}, {Name: "b", Ignores: "only."}},
-		Nodes: []*pipeline.Node{
-			y.node(pipeline.Node{Name: "draw", PerSeed: true}, "draw.size", "draw.file"),
-			y.node(pipeline.Node{Name: "fit", PerSeed: true, PerNetwork: true, Reads: []string{"draw"}}, "fit.rate", "only.a"),
-			y.node(pipeline.Node{Name: "sum", Reads: []string{"fit"}, AllAxes: true}),
-			y.node(pipeline.Node{Name: "page", Gathers: true, Reads: []string{"sum"}}),
-		},
+	y.engine = &pipeline.Engine{Cache: store, Jobs: 3, Earlier: func() *manifest.Manifest { return y.earlier }}
+	variants := []stage.Variant{{Name: "a"}, {Name: "b", Ignores: "only."}}
+	y.model = pipeline.Stages{
+		y.node(pipeline.Stage{Name: "draw", PerSeed: true}, "draw.size", "draw.file"),
+		y.node(pipeline.Stage{Name: "fit", PerSeed: true, Variants: variants, Reads: []string{"draw"}}, "fit.rate", "only.a"),
+		y.node(pipeline.Stage{Name: "sum", Reads: []string{"fit"}, AllAxes: true}),
+		y.node(pipeline.Stage{Name: "page", Gathers: true, Reads: []string{"sum"}}),
 	}
 	return y
 }
 
-func (y *toy) node(n pipeline.Node, keys ...param.Key) *pipeline.Node {
+func (y *toy) node(n pipeline.Stage, keys ...param.Key) *pipeline.Stage {
 	n.Writes = []string{n.Name}
 	for _, key := range keys {
 		d := param.Decl{Key: key, Kind: param.Float, Default: "1"}
@@ -81,7 +74,7 @@ func (y *toy) node(n pipeline.Node, keys ...param.Key) *pipeline.Node {
 				}
 			}
 			if n.PerSeed {
-				words = append(words, fmt.Sprint("seed", seed, b.Network, b.Values["fit.rate"], b.Values["only.a"]))
+				words = append(words, fmt.Sprint("seed", seed, b.Variant, b.Values["fit.rate"], b.Values["only.a"]))
 			}
 			for _, table := range n.Reads {
 				for _, part := range env.Inputs[table] {

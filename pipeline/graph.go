@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"slices"
 	"strings"
 
 	"example.org/repro/pipeline/manifest"
@@ -10,29 +11,30 @@ import (
 
 // Graph is a planned run.
 type Graph struct {
-	Model   *Model
+	Stages  Stages
 	Request manifest.Request
 	Files   *Snapshot
 	// Points has the request's points, or one without labels.
-	Points []Point
+	Points []manifest.Point
 	// Tasks come after those that they read from.
 	Tasks []*Task
+
+	// tasksAt is parallel to Points, which share the tasks that their settings do not affect.
+	tasksAt []tasksByStage
 }
 
-// Point is one setting of the parameters, with its tasks. Points share the tasks that their settings do not affect.
-type Point struct {
-	manifest.Point
-	// Tasks has each node's tasks, by seed and then network.
-	Tasks map[*Node][]*Task
-}
+// tasksByStage has each stage's tasks at one point, by seed and then variant.
+type tasksByStage map[*Stage][]*Task
 
-// Task is a stage instance.
+// Task is a stage at one seed, variant and point.
 type Task struct {
-	ID   string
-	Node *Node
-	// Seed and Network apply if the node is per seed, or per network.
+	ID    string
+	Stage *Stage
+	// Labels set the task apart from the stage's others: its seed, its variant, and the varied keys that reach it.
+	Labels []stage.Label
+	// Seed and Variant apply if the stage is per seed, or has variants.
 	Seed    int32
-	Network string
+	Variant string
 	Inputs  []Input
 
 	job *boundJob
@@ -90,28 +92,28 @@ func affects(point manifest.Point, label stage.Label, keys keySet) bool {
 	return false
 }
 
-func (n Network) ignores(key param.Key) bool {
-	return n.Ignores != "" && strings.HasPrefix(string(key), n.Ignores)
+func ignores(v stage.Variant, key param.Key) bool {
+	return v.Ignores != "" && strings.HasPrefix(string(key), v.Ignores)
 }
 
-// dependsOn finds the parameters that reach a node's tasks for a network. The zero Network stands for all of them.
-func (m *Model) dependsOn(node *Node, network Network) keySet {
-	keys, visited := keySet{}, map[*Node]bool{}
-	var visit func(*Node)
-	visit = func(n *Node) {
+// dependsOn finds the parameters that reach a stage's tasks for a variant. The zero Variant stands for all of them.
+func (all Stages) dependsOn(s *Stage, variant stage.Variant) keySet {
+	keys, visited := keySet{}, map[*Stage]bool{}
+	var visit func(*Stage)
+	visit = func(n *Stage) {
 		if visited[n] {
 			return
 		}
 		visited[n] = true
 		for _, d := range n.Params {
-			if !n.PerNetwork || !network.ignores(d.Key) {
+			if !slices.Contains(n.Variants, variant) || !ignores(variant, d.Key) {
 				keys[d.Key] = true
 			}
 		}
-		for _, writer := range m.Upstream(n) {
+		for _, writer := range all.Upstream(n) {
 			visit(writer)
 		}
 	}
-	visit(node)
+	visit(s)
 	return keys
 }

@@ -25,14 +25,14 @@ func (s Status) done() bool { return s == Cached || s == Ran }
 
 // Outcome is a task with what became of it.
 type Outcome struct {
-	manifest.Instance
+	manifest.TaskEntry
 	Task   *Task
 	Status Status
 	// Reasons say why the task ran, or would.
 	Reasons []string
 	// Fetched is set if the result came from the remote, or would.
 	Fetched bool
-	// Unstable names the tables that differ from those stored under the same key: non-determinism.
+	// Unstable names the tables for which the key has given two results, now or before: non-determinism.
 	Unstable []string
 	Elapsed  time.Duration
 
@@ -53,7 +53,7 @@ type Result struct {
 func newResult(g *Graph, tasks []*Task) *Result {
 	r := &Result{g, make([]*Outcome, len(tasks)), make(map[*Task]*Outcome, len(tasks))}
 	for i, t := range tasks {
-		r.Outcomes[i] = &Outcome{Instance: manifest.Instance{ID: t.ID}, Task: t}
+		r.Outcomes[i] = &Outcome{TaskEntry: manifest.TaskEntry{ID: t.ID}, Task: t}
 		r.byTask[t] = r.Outcomes[i]
 	}
 	return r
@@ -73,14 +73,17 @@ func (r *Result) Count(status Status) int {
 // Manifest describes a run of the whole graph. Its tables have their parts but are not yet merged, so they lack their
 // hashes and sizes; and it has no files.
 func (r *Result) Manifest() (*manifest.Manifest, error) {
-	m := &manifest.Manifest{Request: r.Graph.Request, Failures: r.Failures()}
+	m := &manifest.Manifest{Request: r.Graph.Request, Failures: r.Failures(), Software: map[string][]string{}}
 	for _, o := range r.Outcomes {
-		m.Instances = append(m.Instances, o.Instance)
+		m.Tasks = append(m.Tasks, o.TaskEntry)
+		if software := o.Task.job.Software; software != nil {
+			m.Software[o.Task.Stage.Name] = software
+		}
 	}
-	for _, node := range r.Graph.Model.Nodes {
-		axes := r.Graph.axes(node)
-		for _, name := range node.Writes {
-			if parts := r.parts(node, name, axes); len(parts) > 0 {
+	for _, s := range r.Graph.Stages {
+		axes := r.Graph.axes(s)
+		for _, name := range s.Writes {
+			if parts := r.parts(s, name, axes); len(parts) > 0 {
 				m.Tables = append(m.Tables, manifest.Table{Object: manifest.Object{Name: name}, Axes: axes, Parts: parts})
 			}
 		}
@@ -88,20 +91,20 @@ func (r *Result) Manifest() (*manifest.Manifest, error) {
 	return m, m.Identify()
 }
 
-// axes lists the labels that matter to a node at any point.
-func (g *Graph) axes(node *Node) []manifest.Axis {
-	if node.Gathers || len(g.Request.Points) == 0 {
+// axes lists the labels that matter to a stage at any point.
+func (g *Graph) axes(s *Stage) []manifest.Axis {
+	if s.Gathers || len(g.Request.Points) == 0 {
 		return nil
 	}
 	var axes []manifest.Axis
-	depends, decls := g.Model.dependsOn(node, Network{}), g.Model.Params()
+	depends, decls := g.Stages.dependsOn(s, stage.Variant{}), g.Stages.Params()
 	for _, label := range g.Points[0].Labels {
-		if !node.AllAxes && !slices.ContainsFunc(g.Points, func(p Point) bool { return affects(p.Point, label, depends) }) {
+		if !s.AllAxes && !slices.ContainsFunc(g.Points, func(p manifest.Point) bool { return affects(p, label, depends) }) {
 			continue
 		}
 		axis := manifest.Axis{Name: label.Name, Kind: param.String}
 		i := slices.IndexFunc(decls, func(d param.Decl) bool { return string(d.Key) == label.Name })
-		auto := slices.ContainsFunc(g.Points, func(p Point) bool { return p.Params[param.Key(label.Name)] == param.Auto })
+		auto := slices.ContainsFunc(g.Points, func(p manifest.Point) bool { return p.Params[param.Key(label.Name)] == param.Auto })
 		if i >= 0 && !decls[i].List && !auto {
 			axis.Kind = decls[i].Kind
 		}
@@ -111,10 +114,10 @@ func (g *Graph) axes(node *Node) []manifest.Axis {
 }
 
 // parts lists a table's parts, once for each place on its axes.
-func (r *Result) parts(node *Node, table string, axes []manifest.Axis) []manifest.Part {
+func (r *Result) parts(s *Stage, table string, axes []manifest.Axis) []manifest.Part {
 	var parts []manifest.Part
 	seen := map[string]bool{}
-	for _, point := range r.Graph.Points {
+	for p, point := range r.Graph.Points {
 		labels := slices.DeleteFunc(slices.Clone(point.Labels), func(label stage.Label) bool {
 			return !slices.ContainsFunc(axes, func(a manifest.Axis) bool { return a.Name == label.Name })
 		})
@@ -126,7 +129,7 @@ func (r *Result) parts(node *Node, table string, axes []manifest.Axis) []manifes
 		for _, label := range labels {
 			at = append(at, label.Value)
 		}
-		for _, t := range point.Tasks[node] {
+		for _, t := range r.Graph.tasksAt[p][s] {
 			if object, written := r.byTask[t].Table(table); written {
 				parts = append(parts, manifest.Part{Hash: object.Hash, At: at})
 			}
@@ -138,9 +141,9 @@ func (r *Result) parts(node *Node, table string, axes []manifest.Axis) []manifes
 // Failures gives the first failure at each point of a sweep that has one, by the point's index.
 func (r *Result) Failures() map[int]string {
 	failures := map[int]string{}
-	for p, point := range r.Graph.Points {
-		for _, node := range r.Graph.Model.Nodes {
-			for _, t := range point.Tasks[node] {
+	for p, tasks := range r.Graph.tasksAt {
+		for _, s := range r.Graph.Stages {
+			for _, t := range tasks[s] {
 				if o := r.byTask[t]; o != nil && o.Status == Failed && failures[p] == "" {
 					failures[p] = o.Failure
 				}

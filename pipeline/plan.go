@@ -19,7 +19,7 @@ import (
 const MaxRuns = 100_000
 
 // Plan checks every stage's parameters at every point, and expands the request into tasks. It runs nothing.
-func Plan(model *Model, request manifest.Request, files *Snapshot) (*Graph, error) {
+func Plan(all Stages, request manifest.Request, files *Snapshot) (*Graph, error) {
 	points := request.Points
 	if len(points) == 0 {
 		points = []manifest.Point{{}}
@@ -27,47 +27,47 @@ func Plan(model *Model, request manifest.Request, files *Snapshot) (*Graph, erro
 	if runs := len(points) * len(request.Seeds); runs < 1 || runs > MaxRuns {
 		return nil, fmt.Errorf("%d points × %d seeds: a run takes from 1 to %d", len(points), len(request.Seeds), MaxRuns)
 	}
-	nodes, err := model.needed(request.Stages)
+	stages, err := all.needed(request.Stages)
 	if err != nil {
 		return nil, err
 	}
-	g := &Graph{Model: model, Request: request, Files: files}
-	for _, point := range points {
-		g.Points = append(g.Points, Point{point, map[*Node][]*Task{}})
+	g := &Graph{Stages: all, Request: request, Files: files, Points: points}
+	for range points {
+		g.tasksAt = append(g.tasksAt, tasksByStage{})
 	}
-	for _, node := range nodes {
+	for _, s := range stages {
 		before := len(g.Tasks)
-		if err := newExpansion(g, node).expand(); err != nil {
+		if err := newExpansion(g, s).expand(); err != nil {
 			return nil, err
 		}
-		if len(g.Tasks) == before && slices.Contains(request.Stages, node.Name) {
-			return nil, fmt.Errorf("stage %s has nothing to do with these parameters: %s", node.Name, node.Doc)
+		if len(g.Tasks) == before && slices.Contains(request.Stages, s.Name) {
+			return nil, fmt.Errorf("stage %s has nothing to do with these parameters: %s", s.Name, s.Doc)
 		}
 	}
 	g.Request.Inputs = files.Hashes()
 	return g, nil
 }
 
-// needed lists the named nodes and those that they need, or all nodes if none is named.
-func (m *Model) needed(targets []string) ([]*Node, error) {
+// needed lists the named stages and those that they need, or all stages if none is named.
+func (all Stages) needed(targets []string) ([]*Stage, error) {
 	var names []string
-	for _, node := range m.Nodes {
-		names = append(names, node.Name)
+	for _, s := range all {
+		names = append(names, s.Name)
 	}
 	for _, target := range targets {
 		if !slices.Contains(names, target) {
 			return nil, suggest.Unknown("stage", target, names)
 		}
 	}
-	wanted := map[*Node]bool{}
-	for _, node := range slices.Backward(m.Nodes) {
-		if wanted[node] = wanted[node] || len(targets) == 0 || slices.Contains(targets, node.Name); wanted[node] {
-			for _, writer := range m.Upstream(node) {
+	wanted := map[*Stage]bool{}
+	for _, s := range slices.Backward(all) {
+		if wanted[s] = wanted[s] || len(targets) == 0 || slices.Contains(targets, s.Name); wanted[s] {
+			for _, writer := range all.Upstream(s) {
 				wanted[writer] = true
 			}
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(m.Nodes), func(n *Node) bool { return !wanted[n] }), nil
+	return slices.DeleteFunc(slices.Clone(all), func(n *Stage) bool { return !wanted[n] }), nil
 }
 
 // boundJob is a Job with the parameters that go into its keys. Those that name files are replaced by the files' hashes.
@@ -76,71 +76,71 @@ type boundJob struct {
 	params param.Values
 }
 
-// expansion makes the tasks of one node.
+// expansion makes the tasks of one stage.
 type expansion struct {
 	*Graph
-	node     *Node
+	stage    *Stage
 	seeds    []int32
-	networks []Network
-	depends  []keySet // by network
+	variants []stage.Variant
+	depends  []keySet // by variant
 	jobs     map[string]*boundJob
 	tasks    map[string]*Task
 }
 
-func newExpansion(g *Graph, node *Node) *expansion {
-	e := &expansion{g, node, g.Request.Seeds[:1], []Network{{}}, nil, map[string]*boundJob{}, map[string]*Task{}}
-	if node.PerSeed {
+func newExpansion(g *Graph, s *Stage) *expansion {
+	e := &expansion{g, s, g.Request.Seeds[:1], []stage.Variant{{}}, nil, map[string]*boundJob{}, map[string]*Task{}}
+	if s.PerSeed {
 		e.seeds = g.Request.Seeds
 	}
-	if node.PerNetwork {
-		e.networks = g.Model.Networks
+	if len(s.Variants) > 0 {
+		e.variants = s.Variants
 	}
-	for _, network := range e.networks {
-		e.depends = append(e.depends, g.Model.dependsOn(node, network))
+	for _, variant := range e.variants {
+		e.depends = append(e.depends, g.Stages.dependsOn(s, variant))
 	}
 	return e
 }
 
 func (e *expansion) expand() error {
-	for _, point := range e.Points {
-		jobs := make([]*boundJob, len(e.networks))
-		labels := make([][]stage.Label, len(e.networks))
-		for n, network := range e.networks {
+	for p, point := range e.Points {
+		jobs := make([]*boundJob, len(e.variants))
+		labels := make([][]stage.Label, len(e.variants))
+		for n, variant := range e.variants {
 			var err error
-			if jobs[n], err = e.prepare(point.Point, network); err != nil {
+			if jobs[n], err = e.prepare(point, variant); err != nil {
 				if len(point.Labels) > 0 {
 					err = fmt.Errorf("at %s: %w", Name(point.Labels), err)
 				}
 				return err
 			}
 			labels[n] = slices.DeleteFunc(slices.Clone(point.Labels), func(label stage.Label) bool {
-				return e.node.Gathers || !affects(point.Point, label, e.depends[n])
+				return e.stage.Gathers || !affects(point, label, e.depends[n])
 			})
 		}
 		if slices.Contains(jobs, nil) {
 			continue
 		}
 		for s := range e.seeds {
-			for n := range e.networks {
-				point.Tasks[e.node] = append(point.Tasks[e.node], e.task(point, s, n, jobs[n], labels[n]))
+			for n := range e.variants {
+				e.tasksAt[p][e.stage] = append(e.tasksAt[p][e.stage], e.task(e.tasksAt[p], s, n, jobs[n], labels[n]))
 			}
 		}
 	}
 	return nil
 }
 
-// prepare gives the node's job at a point, made once for each distinct set of values.
-func (e *expansion) prepare(point manifest.Point, network Network) (*boundJob, error) {
+// prepare gives the stage's job at a point, made once for each distinct set of values.
+func (e *expansion) prepare(point manifest.Point, variant stage.Variant) (*boundJob, error) {
 	values := param.Values{}
 	var signature strings.Builder
-	signature.WriteString(network.Name)
-	for _, d := range e.node.Params {
-		if network.ignores(d.Key) {
+	signature.WriteString(variant.Name)
+	for _, d := range e.stage.Params {
+		if ignores(variant, d.Key) {
 			continue
 		}
 		value, varied := point.Params[d.Key]
-		if varied && e.node.Gathers {
-			return nil, fmt.Errorf("%s cannot be varied: stage %s runs once for the whole sweep", d.Key, e.node.Name)
+		if varied && e.stage.Gathers {
+			return nil, fmt.Errorf("%s cannot be varied: stage %s runs once for the whole sweep", d.Key, e.stage.Name)
 		}
 		if !varied {
 			value = e.Request.Params[d.Key]
@@ -151,14 +151,14 @@ func (e *expansion) prepare(point manifest.Point, network Network) (*boundJob, e
 	if job, known := e.jobs[signature.String()]; known {
 		return job, nil
 	}
-	job, err := e.node.Prepare(Binding{values, e.seeds[0], network.Name, e.Files})
+	job, err := e.stage.Prepare(Binding{values, e.seeds[0], variant.Name, e.Files})
 	if err != nil || job == nil {
 		return nil, e.nameFile(err, values)
 	}
 	bound := &boundJob{*job, values.With(job.Params)}
 	bound.Files = digest.Index{}
 	maps.Copy(bound.Files, job.Files)
-	for _, d := range e.node.Params {
+	for _, d := range e.stage.Params {
 		if d.Kind != param.File {
 			continue
 		}
@@ -172,31 +172,31 @@ func (e *expansion) prepare(point manifest.Point, network Network) (*boundJob, e
 	return bound, nil
 }
 
-// task gives the node's task for a seed and network, made once for all points that it serves.
-func (e *expansion) task(point Point, s, n int, job *boundJob, labels []stage.Label) *Task {
-	t := &Task{ID: e.node.Name, Node: e.node, Network: e.networks[n].Name, job: job}
-	var coordinates []stage.Label
-	if e.node.PerSeed {
+// task gives the stage's task for a seed and variant, made once for all points that it serves.
+func (e *expansion) task(at tasksByStage, s, n int, job *boundJob, labels []stage.Label) *Task {
+	t := &Task{ID: e.stage.Name, Stage: e.stage, Variant: e.variants[n].Name, job: job}
+	if e.stage.PerSeed {
 		t.Seed = e.seeds[s]
-		coordinates = append(coordinates, stage.Label{Name: "seed", Value: strconv.Itoa(int(t.Seed))})
+		t.Labels = append(t.Labels, stage.Label{Name: string(manifest.SeedKey), Value: strconv.Itoa(int(t.Seed))})
 	}
-	if e.node.PerNetwork {
-		coordinates = append(coordinates, stage.Label{Name: "network", Value: t.Network})
+	if t.Variant != "" {
+		t.Labels = append(t.Labels, stage.Label{Name: string(manifest.VariantKey), Value: t.Variant})
 	}
-	if coordinates = append(coordinates, labels...); len(coordinates) > 0 {
-		t.ID += "[" + Name(coordinates) + "]"
+	t.Labels = append(t.Labels, labels...)
+	if len(t.Labels) > 0 {
+		t.ID += "[" + Name(t.Labels) + "]"
 	}
 	if known := e.tasks[t.ID]; known != nil {
 		return known
 	}
-	points := []Point{point}
-	if e.node.Gathers {
-		points = e.Points
+	points := []tasksByStage{at}
+	if e.stage.Gathers {
+		points = e.tasksAt
 	}
-	for _, table := range e.node.Reads {
-		input, writer := Input{Table: table}, e.Model.Writer(table)
+	for _, table := range e.stage.Reads {
+		input, writer := Input{Table: table}, e.Stages.Writer(table)
 		for p, point := range points {
-			for _, source := range e.matching(writer, point.Tasks[writer], s, n) {
+			for _, source := range e.matching(writer, point[writer], s, n) {
 				input.From = append(input.From, Source{source, p})
 			}
 		}
@@ -206,14 +206,14 @@ func (e *expansion) task(point Point, s, n int, job *boundJob, labels []stage.La
 	return t
 }
 
-// matching picks those of a writer's tasks that agree with the reader's seed and network, where both have one.
-func (e *expansion) matching(writer *Node, tasks []*Task, s, n int) []*Task {
-	if len(tasks) == 0 || !writer.PerSeed || !e.node.PerSeed {
+// matching picks those of a writer's tasks that agree with the reader's seed and variant, where both have one.
+func (e *expansion) matching(writer *Stage, tasks []*Task, s, n int) []*Task {
+	if len(tasks) == 0 || !writer.PerSeed || !e.stage.PerSeed {
 		return tasks
 	}
 	width := len(tasks) / len(e.seeds)
 	tasks = tasks[s*width : (s+1)*width]
-	if writer.PerNetwork && e.node.PerNetwork {
+	if len(writer.Variants) > 0 && slices.Equal(writer.Variants, e.variants) {
 		return tasks[n : n+1]
 	}
 	return tasks
@@ -226,7 +226,7 @@ func (e *expansion) nameFile(err error, values param.Values) error {
 		return err
 	}
 	key := param.Key(blamed.Key)
-	isFile := slices.ContainsFunc(e.node.Params, func(d param.Decl) bool { return d.Key == key && d.Kind == param.File })
+	isFile := slices.ContainsFunc(e.stage.Params, func(d param.Decl) bool { return d.Key == key && d.Kind == param.File })
 	if path := values[key].String(); isFile && !e.Files.Hashes()[path].IsZero() {
 		return &stage.ParamError{Key: blamed.Key, Err: fmt.Errorf("%s: %w", path, blamed.Err)}
 	}

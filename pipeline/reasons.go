@@ -18,11 +18,11 @@ const rerunReason = "rerun on request, to compare with the stored result"
 // Status says what Run would do, and why. It runs nothing and writes nothing.
 func (e *Engine) Status(ctx context.Context, g *Graph, tasks []*Task) *Result {
 	r, explainer := newResult(g, tasks), newExplainer(e.Earlier)
-	// A node's tasks do not read from each other, so they can ask a remote at the same time.
+	// A stage's tasks do not read from each other, so they can ask a remote at the same time.
 	var group errgroup.Group
 	group.SetLimit(transfers)
 	for i, o := range r.Outcomes {
-		if i > 0 && o.Task.Node != tasks[i-1].Node {
+		if i > 0 && o.Task.Stage != tasks[i-1].Stage {
 			_ = group.Wait()
 		}
 		if e.Remote == nil {
@@ -46,6 +46,7 @@ func (e *Engine) foresee(ctx context.Context, r *Result, o *Outcome, explainer *
 		o.Reasons = []string{o.Task.job.Volatile}
 		return
 	}
+	o.Unstable = e.Cache.Unstable(o.Key)
 	outputs, miss := e.lookup(o.Key, e.Thorough)
 	if miss != nil && e.Remote != nil {
 		if there, found := e.Remote.Peek(ctx, o.Key); found {
@@ -72,27 +73,30 @@ type explainer struct {
 }
 
 type counterparts struct {
-	byID    map[string]*manifest.Instance
-	byPlace map[manifest.Place]*manifest.Instance
+	byID    map[string]*manifest.TaskEntry
+	byPlace map[manifest.Place]*manifest.TaskEntry
 }
 
 func newExplainer(earlier func() *manifest.Manifest) *explainer {
 	return &explainer{sync.OnceValue(func() *counterparts {
-		m := earlier()
+		var m *manifest.Manifest
+		if earlier != nil {
+			m = earlier()
+		}
 		if m == nil {
 			return nil
 		}
-		c := &counterparts{map[string]*manifest.Instance{}, map[manifest.Place]*manifest.Instance{}}
-		for i := range slices.Backward(m.Instances) {
-			instance := &m.Instances[i]
-			c.byID[instance.ID], c.byPlace[instance.Action.Place()] = instance, instance
+		c := &counterparts{map[string]*manifest.TaskEntry{}, map[manifest.Place]*manifest.TaskEntry{}}
+		for i := range slices.Backward(m.Tasks) {
+			task := &m.Tasks[i]
+			c.byID[task.ID], c.byPlace[task.Action.Place()] = task, task
 		}
 		return c
 	})}
 }
 
 // counterpart is nil, with the reason, if the earlier run has none.
-func (x *explainer) counterpart(o *Outcome) (*manifest.Instance, string) {
+func (x *explainer) counterpart(o *Outcome) (*manifest.TaskEntry, string) {
 	c := x.index()
 	switch {
 	case c == nil:
@@ -129,7 +133,7 @@ func (x *explainer) whyAfter(o, awaited *Outcome) []string {
 	own := slices.DeleteFunc(o.Action.Changes(&earlier.Action), func(c manifest.Change) bool { return c.Cause == manifest.ByInput })
 	for _, input := range o.Task.Inputs {
 		if slices.ContainsFunc(input.From, func(s Source) bool { return s.Task == awaited.Task }) {
-			return append(describe(own), fmt.Sprintf("input table %s may change, as %s runs", input.Table, awaited.Task.Node.Name))
+			return append(describe(own), fmt.Sprintf("input table %s may change, as %s runs", input.Table, awaited.Task.Stage.Name))
 		}
 	}
 	return describe(own)

@@ -20,7 +20,7 @@ type cell []*Task
 // NewSplit finds a graph's cells.
 func NewSplit(g *Graph) *Split {
 	s := &Split{graph: g}
-	unseeded, seeded := g.shardedNodes()
+	unseeded, seeded := g.shardedStages()
 	taken := map[*Task]bool{}
 	take := func(tasks []*Task) cell {
 		return slices.DeleteFunc(tasks, func(t *Task) bool {
@@ -29,14 +29,14 @@ func NewSplit(g *Graph) *Split {
 			return was
 		})
 	}
-	for _, point := range g.Points {
+	for _, point := range g.tasksAt {
 		if c := take(point.tasksOf(unseeded, 0, 1)); len(c) > 0 {
 			s.unseeded = append(s.unseeded, c)
 		}
 	}
 	groups := map[*Task]int{} // by first task
 	for seed := range g.Request.Seeds {
-		for _, point := range g.Points {
+		for _, point := range g.tasksAt {
 			tasks := point.tasksOf(seeded, seed, len(g.Request.Seeds))
 			if len(tasks) == 0 {
 				continue
@@ -53,28 +53,28 @@ func NewSplit(g *Graph) *Split {
 	return s
 }
 
-// shardedNodes lists the nodes whose tasks need no more than one seed and one point.
-func (g *Graph) shardedNodes() (unseeded, seeded []*Node) {
-	for _, node := range g.Model.Nodes {
-		joins := slices.ContainsFunc(g.Model.Upstream(node), func(writer *Node) bool {
-			return !slices.Contains(unseeded, writer) && (!node.PerSeed || !slices.Contains(seeded, writer))
+// shardedStages lists the stages whose tasks need no more than one seed and one point.
+func (g *Graph) shardedStages() (unseeded, seeded []*Stage) {
+	for _, st := range g.Stages {
+		joins := slices.ContainsFunc(g.Stages.Upstream(st), func(writer *Stage) bool {
+			return !slices.Contains(unseeded, writer) && (!st.PerSeed || !slices.Contains(seeded, writer))
 		})
 		switch {
-		case node.Gathers || node.Own || joins:
-		case node.PerSeed:
-			seeded = append(seeded, node)
+		case st.Gathers || st.Own || joins:
+		case st.PerSeed:
+			seeded = append(seeded, st)
 		default:
-			unseeded = append(unseeded, node)
+			unseeded = append(unseeded, st)
 		}
 	}
 	return unseeded, seeded
 }
 
-// tasksOf lists the nodes' tasks for the i-th of n seeds.
-func (p Point) tasksOf(nodes []*Node, i, n int) []*Task {
+// tasksOf lists the stages' tasks for the i-th of n seeds.
+func (at tasksByStage) tasksOf(stages []*Stage, i, n int) []*Task {
 	var tasks []*Task
-	for _, node := range nodes {
-		tasks = append(tasks, share(p.Tasks[node], i, n)...)
+	for _, st := range stages {
+		tasks = append(tasks, share(at[st], i, n)...)
 	}
 	return tasks
 }

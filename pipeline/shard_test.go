@@ -26,14 +26,14 @@ func planSweep(t *testing.T, seeds int, varies ...string) *pipeline.Graph {
 }
 
 func instancesOf(stage string, tasks []*pipeline.Task) int {
-	return len(slices.DeleteFunc(slices.Clone(tasks), func(t *pipeline.Task) bool { return t.Node.Name != stage }))
+	return len(slices.DeleteFunc(slices.Clone(tasks), func(t *pipeline.Task) bool { return t.Stage.Name != stage }))
 }
 
 func TestShardsCoverARunEvenly(t *testing.T) {
 	for _, test := range []struct {
 		seeds  int
 		varies []string
-		// The shards differ by at most spread instances of this stage.
+		// The shards differ by at most spread tasks of this stage.
 		stage           string
 		spread, natural int
 	}{
@@ -66,7 +66,7 @@ func TestShardsCoverARunEvenly(t *testing.T) {
 			}
 			all := slices.Concat(shards...)
 			for _, task := range g.Tasks {
-				if gathers := task.Node.Name == "claims" || task.Node.Name == "report"; slices.Contains(all, task) == gathers {
+				if gathers := task.Stage.Name == "claims" || task.Stage.Name == "report"; slices.Contains(all, task) == gathers {
 					t.Errorf("%+v, %d shards: %s is misplaced", test, n, task.ID)
 				}
 			}
@@ -82,7 +82,7 @@ func TestShardsAreStable(t *testing.T) {
 	split := pipeline.NewSplit(planSweep(t, 2, "train.rate=0.001,0.002,0.003"))
 	name := func(stage string, tasks []*pipeline.Task) (ids []string) {
 		for _, task := range tasks {
-			if task.Node.Name == stage && task.Network == "alpha" {
+			if task.Stage.Name == stage && task.Variant == "alpha" {
 				ids = append(ids, task.ID)
 			}
 		}

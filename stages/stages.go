@@ -7,18 +7,18 @@ import (
 	"example.org/repro/pipeline"
 	"example.org/repro/pipeline/codeid"
 	"example.org/repro/pipeline/stage"
-	"example.org/repro/results/n400rows"
-	"example.org/repro/stages/artphone"
-	"example.org/repro/stages/bins"
-	"example.org/repro/stages/claims"
-	"example.org/repro/stages/experiment"
-	"example.org/repro/stages/lexicon"
-	"example.org/repro/stages/pairs"
-	"example.org/repro/stages/partition"
-	"example.org/repro/stages/pretrain"
+	"example.org/repro/stages/artphone/artmaps"
+	"example.org/repro/stages/artphone/partition"
+	"example.org/repro/stages/artphone/stimuli"
+	"example.org/repro/stages/n400/bins"
+	"example.org/repro/stages/n400/claims"
+	"example.org/repro/stages/n400/experiment"
+	"example.org/repro/stages/n400/lexicon"
+	"example.org/repro/stages/n400/n400rows"
+	"example.org/repro/stages/n400/pairs"
+	"example.org/repro/stages/n400/pretrain"
+	"example.org/repro/stages/n400/train"
 	"example.org/repro/stages/report"
-	"example.org/repro/stages/stimuli"
-	"example.org/repro/stages/train"
 )
 
 // All lists the stages, each after those whose tables it reads.
@@ -30,7 +30,7 @@ func All() []stage.Stage {
 		pairs.Stage,
 		bins.Stage,
 		experiment.Stage,
-		artphone.Stage,
+		artmaps.Stage,
 		partition.Stage,
 		stimuli.Stage,
 		claims.Stage,
@@ -44,18 +44,16 @@ func All() []stage.Stage {
 var Robustness []byte
 
 // Model compiles the stages against their sources.
-func Model(module *codeid.Module) (*pipeline.Model, error) {
-	model := &pipeline.Model{Networks: []pipeline.Network{
-		{Name: string(n400rows.Alpha)},
-		{Name: string(n400rows.Control), Ignores: "alpha."}, // it has no envelope
-	}}
+func Model(module *codeid.Module) (pipeline.Stages, error) {
+	var model pipeline.Stages
+	variants := []stage.Variant{{Name: string(n400rows.Alpha)}, {Name: string(n400rows.Control), Ignores: "alpha."}}
 	for _, s := range All() {
-		node, err := pipeline.Compile(s, module)
+		node, err := pipeline.Compile(s, variants, module)
 		if err != nil {
 			return nil, err
 		}
 		node.AllAxes = s.Name == claims.Stage.Name // a sweep's result has a row for every point
-		model.Nodes = append(model.Nodes, node)
+		model = append(model, node)
 	}
 	return model, nil
 }

@@ -29,7 +29,7 @@ func TestSharedParametersAreDeclaredAlike(t *testing.T) {
 	model, err := study.Model(os.DirFS(".."))
 	must(t, err)
 	first := map[param.Key]param.Decl{}
-	for _, node := range model.Nodes {
+	for _, node := range model {
 		for _, d := range node.Params {
 			if other, seen := first[d.Key]; seen && (other.Default != d.Default || other.Range != d.Range || other.Doc != d.Doc) {
 				t.Errorf("%s declares %s differently", node.Name, d.Key)
@@ -108,8 +108,8 @@ func TestEveryParameterReachesItsReadersKeys(t *testing.T) {
 		}
 		reached, missed := map[string]bool{}, map[string]bool{}
 		for _, o := range engine.Status(t.Context(), changed, changed.Tasks).Outcomes {
-			reads := slices.ContainsFunc(o.Task.Node.Params, func(own param.Decl) bool { return own.Key == d.Key })
-			reads = reads && (o.Task.Network != "control" || !strings.HasPrefix(string(d.Key), "alpha."))
+			reads := slices.ContainsFunc(o.Task.Stage.Params, func(own param.Decl) bool { return own.Key == d.Key })
+			reads = reads && (o.Task.Variant != "control" || !strings.HasPrefix(string(d.Key), "alpha."))
 			reached[o.ID] = reads || slices.ContainsFunc(o.Task.Upstream(), func(t *pipeline.Task) bool { return reached[t.ID] })
 			missed[o.ID] = o.Status == pipeline.WouldRun
 		}

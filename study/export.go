@@ -32,8 +32,8 @@ func (w *Workspace) Export(file string, sources fs.FS, force bool) (*manifest.Ma
 
 // Freeze writes a planned run as an archive without results. A run from it is not touched by later edits.
 func Freeze(file string, g *pipeline.Graph) error {
-	m := &manifest.Manifest{Request: g.Request, Instances: []manifest.Instance{}}
-	return archive.Write(file, contents(m, g.Model.Params(), g.Files.Read), false)
+	m := &manifest.Manifest{Request: g.Request, Tasks: []manifest.TaskEntry{}}
+	return archive.Write(file, contents(m, g.Stages.Params(), g.Files.Read), false)
 }
 
 func contents(m *manifest.Manifest, decls []param.Decl, input func(string) ([]byte, error)) archive.Contents {

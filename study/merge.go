@@ -9,7 +9,7 @@ import (
 
 	"example.org/repro/pipeline/manifest"
 	"example.org/repro/pipeline/param"
-	"example.org/repro/results/table"
+	"example.org/repro/pipeline/table"
 )
 
 // merge writes a table's parts from the cache as one file.

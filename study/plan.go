@@ -62,7 +62,7 @@ func (w *Workspace) Plan(ctx context.Context, order Order) (*pipeline.Graph, err
 	}
 	scripts, err := order.scripts()
 	if err == nil {
-		err = script.Add(model, scripts, host)
+		model, err = script.Add(model, scripts, host)
 	}
 	if blamed, ok := errors.AsType[*script.Error](err); ok && order.From == nil {
 		err = fmt.Errorf("%s: %w", order.Config.Where("stage."+strconv.Itoa(blamed.Index)), err)
@@ -149,8 +149,8 @@ func (w *Workspace) recallEnvironment(stageName string) digest.Index {
 	m := w.Earlier()
 	for i := 0; ; i++ {
 		if m != nil {
-			if at := slices.IndexFunc(m.Instances, func(n manifest.Instance) bool { return n.Action.Stage == stageName }); at >= 0 {
-				return m.Instances[at].Action.Environment
+			if at := slices.IndexFunc(m.Tasks, func(n manifest.TaskEntry) bool { return n.Action.Stage == stageName }); at >= 0 {
+				return m.Tasks[at].Action.Environment
 			}
 		}
 		if i == min(len(runs), fewRuns) {
@@ -161,7 +161,7 @@ func (w *Workspace) recallEnvironment(stageName string) digest.Index {
 }
 
 // Model is the built-in stages.
-func Model(sources fs.FS) (*pipeline.Model, error) {
+func Model(sources fs.FS) (pipeline.Stages, error) {
 	module, err := codeid.Open(sources)
 	if err != nil {
 		return nil, err

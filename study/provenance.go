@@ -48,5 +48,5 @@ func command(g *pipeline.Graph) string {
 	case len(r.Points) > 0:
 		verb = []string{"repro", "sweep"}
 	}
-	return script.CommandLine(append(verb, config.Flags(r, g.Model.Params())...))
+	return script.CommandLine(append(verb, config.Flags(r, g.Stages.Params())...))
 }

@@ -74,7 +74,7 @@ func (w *Workspace) stageTables(staging *folder.Staging, m *manifest.Manifest) e
 
 // stageFiles copies the figures, and completes the report with what depends on the whole run.
 func (w *Workspace) stageFiles(staging *folder.Staging, m *manifest.Manifest, result *pipeline.Result) error {
-	run := report.Run{Manifest: m, Params: result.Graph.Model.Params(), Stages: stageGraph(result.Graph)}
+	run := report.Run{Manifest: m, Params: result.Graph.Stages.Params(), Stages: stageGraph(result.Graph)}
 	var page []byte
 	for _, outcome := range result.Outcomes {
 		for _, object := range outcome.Files {
@@ -90,7 +90,7 @@ func (w *Workspace) stageFiles(staging *folder.Staging, m *manifest.Manifest, re
 			if err != nil {
 				return err
 			}
-			if m.Files = append(m.Files, file); outcome.Task.Node.Own {
+			if m.Files = append(m.Files, file); outcome.Task.Stage.Own {
 				run.Figures = append(run.Figures, report.OwnFigure{Name: file.Name, Data: data})
 			}
 		}
@@ -119,18 +119,18 @@ func figurePath(outcome *pipeline.Outcome, name string) string {
 	if plain != point || len(plain) > 80 {
 		plain = plain[:min(len(plain), 80)] + "-" + digest.Of([]byte(point)).Short()
 	}
-	stageDir := "figures/" + outcome.Task.Node.Name + "/"
+	stageDir := "figures/" + outcome.Task.Stage.Name + "/"
 	return stageDir + plain + "/" + strings.TrimPrefix(name, stageDir)
 }
 
 func stageGraph(g *pipeline.Graph) []report.Stage {
 	var graph []report.Stage
-	for _, node := range g.Model.Nodes {
-		if !slices.ContainsFunc(g.Tasks, func(t *pipeline.Task) bool { return t.Node == node }) {
+	for _, node := range g.Stages {
+		if !slices.ContainsFunc(g.Tasks, func(t *pipeline.Task) bool { return t.Stage == node }) {
 			continue
 		}
 		s := report.Stage{Name: node.Name, Doc: node.Doc, Own: node.Own}
-		for _, writer := range g.Model.Upstream(node) {
+		for _, writer := range g.Stages.Upstream(node) {
 			s.Reads = append(s.Reads, writer.Name)
 		}
 		graph = append(graph, s)

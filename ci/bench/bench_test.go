@@ -56,7 +56,7 @@ func TestCells(t *testing.T) {
 }
 
 func TestShareIsScaledToCPUTime(t *testing.T) {
-	e := execution{usage{wall: 10, cpu: 5}, []instance{
+	e := execution{usage{wall: 10, cpu: 5}, []task{
 		{"pretrain", "alpha", "ran", 1}, {"train", "alpha", "ran", 3}, {"train", "control", "ran", 4}, {"pairs", "alpha", "ran", 1},
 	}}
 	if got := e.share("alpha", "pretrain", "train"); got != 2 {

@@ -8,7 +8,7 @@ import (
 	"github.com/dustin/go-humanize"
 )
 
-// Both make 1,003 instances: repro has 9 for each seed, and the peers 4.
+// Both make 1,003 tasks: repro has 9 for each seed, and the peers 4.
 const ownSeeds, peerSeeds = 111, 250
 
 // engine compares CPU times with the fastest peer's.
@@ -39,12 +39,12 @@ func fastest(peers []project, measure func(project) usage) project {
 // idle times the commands that run no stage.
 func (b *bench) idle(flags []string, peers []project, factor float64) []row {
 	dir := b.folder()
-	noOp, instances := b.noOp(b.repro(dir, "all").with(flags...))
+	noOp, tasks := b.noOp(b.repro(dir, "all").with(flags...))
 	race := func(name string, own func() usage, peer func(project) usage) row {
 		best := fastest(peers, peer)
 		runs := alternate(quickRounds*b.rounds, own, func() usage { return peer(best) })
 		ours, theirs := each(runs[0], cpu), each(runs[1], cpu)
-		return row{fmt.Sprintf("%s, %s instances: speed against the fastest peer", name, humanize.Comma(int64(instances))),
+		return row{fmt.Sprintf("%s, %s tasks: speed against the fastest peer", name, humanize.Comma(int64(tasks))),
 			theirs.over(ours), ratio, atLeast(factor),
 			fmt.Sprintf("%s; %s %s for %s", duration(ours), best.name, duration(theirs), humanize.Comma(int64(peerInstances(best.seeds))))}
 	}
@@ -56,14 +56,14 @@ func (b *bench) idle(flags []string, peers []project, factor float64) []row {
 
 // perStage times first runs: the engine alone on the peers' own pipeline, and repro itself on tiny models.
 func (b *bench) perStage(flags []string, peers []project) []row {
-	best, instances := fastest(peers, func(p project) usage { return p.first }), peerInstances(peerSeeds)
+	best, tasks := fastest(peers, func(p project) usage { return p.first }), peerInstances(peerSeeds)
 	runs := alternate(b.rounds,
-		func() float64 { return b.newProject(best.tool, peerSeeds).first.cpu / float64(instances) },
+		func() float64 { return b.newProject(best.tool, peerSeeds).first.cpu / float64(tasks) },
 		func() float64 {
 			u := b.run(command{args: []string{filepath.Join(b.programs, "trivial"), fmt.Sprintf("1-%d", peerSeeds)}, dir: b.folder()})
 			ran := printed[int](b)
-			b.expect(ran == instances, "the engine ran %d stages of %d", ran, instances)
-			return u.cpu / float64(instances)
+			b.expect(ran == tasks, "the engine ran %d stages of %d", ran, tasks)
+			return u.cpu / float64(tasks)
 		},
 		func() float64 {
 			e := b.cold(b.repro("", "all").with(flags...))

@@ -47,7 +47,7 @@ func main() {
 	log.SetFlags(log.Ltime)
 	var o options
 	flag.IntVar(&o.rounds, "rounds", 3, "time each command `N` times, and the quickest more often")
-	flag.BoolVar(&o.full, "full", false, "also what takes long: 20 seeds on the full schedule, and DVC at 1,000 instances")
+	flag.BoolVar(&o.full, "full", false, "also what takes long: 20 seeds on the full schedule, and DVC at 1,000 tasks")
 	flag.BoolVar(&o.write, "write", false, "rewrite the table in "+pagePath)
 	flag.StringVar(&o.peers, "peers", "", "keep the peers in `DIR` (default repro-bench in your cache folder)")
 	flag.StringVar(&o.jax, "jax", "", "take JAX from the environment in `DIR`")

@@ -54,7 +54,7 @@ type tool struct {
 	format      string // as pipelines.py knows it
 	run, status []string
 	env         []string
-	slow        bool // it takes minutes to run 1,000 instances
+	slow        bool // it takes minutes to run 1,000 tasks
 }
 
 func (b *bench) tools() []tool {
@@ -96,7 +96,7 @@ func (b *bench) newProject(t tool, seeds int) project {
 	return p
 }
 
-// runPeer also checks that each instance has run once by now, and no more.
+// runPeer also checks that each task has run once by now, and no more.
 func (b *bench) runPeer(p project, args []string) usage {
 	u := b.run(command{args: args, dir: p.dir, env: p.env})
 	ran, err := os.ReadFile(filepath.Join(p.dir, "ran.log"))

@@ -57,7 +57,7 @@ func kernels() []isa.Backend {
 	return []isa.Backend{best}
 }
 
-type instance struct {
+type task struct {
 	Name, Network, Status string
 	Seconds               float64
 }
@@ -65,12 +65,12 @@ type instance struct {
 // An execution is a timed `repro all` or `repro run`.
 type execution struct {
 	usage
-	stages []instance
+	stages []task
 }
 
 func (b *bench) execute(c command) execution {
 	u := b.run(c.with("--json"))
-	return execution{u, printed[struct{ Stages []instance }](b).Stages}
+	return execution{u, printed[struct{ Stages []task }](b).Stages}
 }
 
 // cold executes a command in an empty folder.

@@ -28,6 +28,6 @@ func seeds(b *bench) []row {
 		{"A cold `repro all`: memory", each(single, memory), megabytes, atMost(300e6), ""},
 		{name + ": wall time on two cores against one", two.over(one), percent, atMost(0.55), duration(two) + " and " + duration(one)},
 		{"20 seeds on two cores: memory", each(runs[2], memory), megabytes, atMost(500e6), ""},
-		{"20 seeds, no-op: wall time", each(noOps, wall), milliseconds, atMost(0.15), fmt.Sprintf("%d instances; CPU %s", stages, duration(each(noOps, cpu)))},
+		{"20 seeds, no-op: wall time", each(noOps, wall), milliseconds, atMost(0.15), fmt.Sprintf("%d tasks; CPU %s", stages, duration(each(noOps, cpu)))},
 	}
 }

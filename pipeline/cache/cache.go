@@ -21,14 +21,15 @@ import (
 const Format = 1
 
 const (
-	formatFile = "repro-cache-format"
-	objectsDir = "objects"
-	actionsDir = "actions"
-	runsDir    = "runs"
-	foldersDir = "folders"
-	memosDir   = "memos"
-	tempDir    = "tmp"
-	tempPrefix = "repro-"
+	formatFile  = "repro-cache-format"
+	objectsDir  = "objects"
+	actionsDir  = "actions"
+	runsDir     = "runs"
+	foldersDir  = "folders"
+	memosDir    = "memos"
+	unstableDir = "unstable"
+	tempDir     = "tmp"
+	tempPrefix  = "repro-"
 )
 
 // Cache is a store in a folder.

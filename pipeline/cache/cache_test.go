@@ -32,7 +32,7 @@ func addRun(t *testing.T, c *Cache, age time.Duration, names ...string) *manifes
 		must(t, err)
 		record := &Record{manifest.Action{Stage: name}, manifest.Outputs{Tables: []manifest.Object{{Name: name, Hash: hash, Size: 10_000}}}}
 		must(t, c.PutRecord(record))
-		m.Instances = append(m.Instances, manifest.Instance{ID: name, Key: record.Action.Key(), Action: record.Action, Outputs: record.Outputs})
+		m.Tasks = append(m.Tasks, manifest.TaskEntry{ID: name, Key: record.Action.Key(), Action: record.Action, Outputs: record.Outputs})
 		files = append(files, ObjectPath(hash), RecordPath(record.Action.Key()))
 	}
 	must(t, m.Identify())
@@ -112,7 +112,7 @@ func TestCollectTakesOnlyAbandonedTemporaryFiles(t *testing.T) {
 func TestNoDamagedRecordIsAHit(t *testing.T) {
 	c, err := Open(t.TempDir())
 	must(t, err)
-	key := addRun(t, c, 0, "a").Instances[0].Key
+	key := addRun(t, c, 0, "a").Tasks[0].Key
 	intact, err := os.ReadFile(c.path(RecordPath(key)))
 	must(t, err)
 	if _, err := DecodeRecord(key, intact); err != nil {

@@ -113,9 +113,9 @@ func (g *collector) link(c *Cache, inv inventory) {
 			g.nodes[f.name].garbage = errors.Is(err, ErrDamaged)
 			continue
 		}
-		for _, instance := range m.Instances {
-			g.refer(f, RecordPath(instance.Key))
-			g.referToOutputs(f, instance.Outputs)
+		for _, task := range m.Tasks {
+			g.refer(f, RecordPath(task.Key))
+			g.referToOutputs(f, task.Outputs)
 		}
 		for _, hash := range m.Request.Inputs {
 			g.refer(f, ObjectPath(hash))

@@ -2,10 +2,15 @@
 package codeid
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
+	"os"
+	"path"
+	"runtime/debug"
 	"strings"
+	"sync"
 
 	"golang.org/x/mod/modfile"
 
@@ -39,34 +44,67 @@ func Open(sources fs.FS) (*Module, error) {
 	}
 	for _, r := range mod.Replace {
 		m.versions[r.Old.Path] += " => " + r.New.String()
+		if r.New.Version == "" {
+			m.versions[r.Old.Path] = unversioned
+		}
 	}
 	return m, nil
 }
 
-// Identity hashes a package of the module and each package of it that it imports, at any depth and on any platform,
-// by folder; and the version of each other module that those import, by module path. The caller must not change it.
-func (m *Module) Identity(importPath string) (digest.Index, error) {
-	if identity, known := m.closures[importPath]; known {
-		return identity, nil
+// Identity hashes packages of the module and each package of it that they import, at any depth and on any platform, by
+// folder; and the version of each other module that those import, by module path.
+func (m *Module) Identity(importPaths ...string) (digest.Index, error) {
+	identity := digest.Index{}
+	for _, importPath := range importPaths {
+		if info, ok := debug.ReadBuildInfo(); ok && importPath == "main" {
+			importPath = info.Path
+		}
+		closure, err := m.closure(importPath)
+		if err != nil {
+			return nil, err
+		}
+		if len(closure) == 0 {
+			return nil, fmt.Errorf("code identity: the package %q is neither in this module nor in one that it requires", importPath)
+		}
+		maps.Copy(identity, closure)
 	}
-	dir, own := strings.CutPrefix(importPath, m.path+"/")
-	if !own {
-		return m.foreign(importPath)
+	if len(identity) == 0 {
+		return nil, errors.New("code identity: no package is named")
 	}
+	return identity, nil
+}
+
+func (m *Module) closure(importPath string) (digest.Index, error) {
+	if closure, known := m.closures[importPath]; known {
+		return closure, nil
+	}
+	if required := m.provider(importPath); required != m.path {
+		return m.foreign(importPath, required)
+	}
+	dir := path.Clean("./" + strings.TrimPrefix(importPath, m.path))
 	hash, imports, err := m.hashPackage(dir)
 	if err != nil {
 		return nil, fmt.Errorf("code identity of %s: %w", importPath, err)
 	}
-	identity := digest.Index{dir: hash}
-	m.closures[importPath] = identity
+	closure := digest.Index{dir: hash}
+	m.closures[importPath] = closure
 	for _, imported := range imports {
-		below, err := m.Identity(imported)
+		below, err := m.closure(imported)
 		if err != nil {
 			return nil, err
 		}
-		maps.Copy(identity, below)
+		maps.Copy(closure, below)
 	}
-	return identity, nil
+	return closure, nil
+}
+
+// provider is the module that a package belongs to, or "".
+func (m *Module) provider(importPath string) string {
+	module := importPath
+	for module != "" && module != m.path && m.versions[module] == "" {
+		module = module[:max(strings.LastIndexByte(module, '/'), 0)]
+	}
+	return module
 }
 
 func (m *Module) hashPackage(dir string) (hash digest.Hash, imports []string, err error) {
@@ -82,14 +120,27 @@ func (m *Module) hashPackage(dir string) (hash digest.Hash, imports []string, er
 }
 
 // foreign leaves out the standard library: results must not depend on the Go release, or no cache could be shared.
-func (m *Module) foreign(importPath string) (digest.Index, error) {
-	if host, _, _ := strings.Cut(importPath, "/"); !strings.Contains(host, ".") {
+func (m *Module) foreign(importPath, module string) (digest.Index, error) {
+	host, _, _ := strings.Cut(importPath, "/")
+	switch {
+	case module == "" && strings.Contains(host, "."):
+		return nil, fmt.Errorf("code identity: no module in go.mod provides %s", importPath)
+	case module == "":
 		return nil, nil
+	case m.versions[module] == unversioned:
+		hash, err := executableHash()
+		return digest.Index{module: hash}, err
 	}
-	for module := importPath; module != ""; module = module[:max(strings.LastIndexByte(module, '/'), 0)] {
-		if version, required := m.versions[module]; required {
-			return digest.Index{module: digest.Of([]byte(version))}, nil
-		}
-	}
-	return nil, fmt.Errorf("code identity: no module in go.mod provides %s", importPath)
+	return digest.Index{module: digest.Of([]byte(m.versions[module]))}, nil
 }
+
+// unversioned marks a module that go.mod replaces by a folder. Only the binary itself can vouch for what was in it.
+const unversioned = "(a folder)"
+
+var executableHash = sync.OnceValues(func() (digest.Hash, error) {
+	name, err := os.Executable()
+	if err != nil {
+		return digest.Hash{}, err
+	}
+	return digest.OfFile(os.Open(name))
+})

@@ -9,10 +9,10 @@ import (
 	"example.org/repro/pipeline/param"
 )
 
-// Action is everything that a stage instance's outputs depend on, in the clear.
+// Action is everything that a task's outputs depend on, in the clear.
 type Action struct {
 	Stage string `json:"stage"`
-	// Params has the parameters that the stage reads, with its seed and network.
+	// Params has the parameters that the stage reads, with its seed and variant.
 	Params param.Values `json:"params,omitempty"`
 	// Files has users' files, by the parameter or path that names them.
 	Files digest.Index `json:"files,omitempty"`
@@ -24,20 +24,20 @@ type Action struct {
 	Code digest.Index `json:"code,omitempty"`
 }
 
-// The keys under which an instance's seed and network stand among its parameters.
+// The keys under which a task's seed and variant stand among its parameters.
 const (
 	SeedKey    param.Key = "seed"
-	NetworkKey param.Key = "network"
+	VariantKey param.Key = "network"
 )
 
-// Place is where an instance stands in any run, whatever a sweep varies.
+// Place is where a task stands in any run, whatever a sweep varies.
 type Place struct {
 	stage         string
-	seed, network param.Value
+	seed, variant param.Value
 }
 
-// Place gives the action's stage, seed and network.
-func (a *Action) Place() Place { return Place{a.Stage, a.Params[SeedKey], a.Params[NetworkKey]} }
+// Place gives the action's stage, seed and variant.
+func (a *Action) Place() Place { return Place{a.Stage, a.Params[SeedKey], a.Params[VariantKey]} }
 
 // Key is the action key. Every name and value is prefixed with its length, so no two actions share an encoding.
 func (a *Action) Key() digest.Hash {

@@ -22,7 +22,7 @@ const FileName = "manifest.json"
 // ErrNewer marks data whose format this build does not know.
 var ErrNewer = errors.New("written by a newer repro; upgrade to read it")
 
-// stored keeps each stage's code once, rather than in every instance.
+// stored keeps each stage's code once, rather than in every task.
 type stored struct {
 	Format int `json:"format"`
 	Manifest
@@ -32,9 +32,9 @@ type stored struct {
 // Encode writes m as indented JSON.
 func (m *Manifest) Encode() ([]byte, error) {
 	s := stored{Format, *m, map[string]digest.Index{}}
-	s.Instances = slices.Clone(m.Instances)
-	for i := range s.Instances {
-		if action := &s.Instances[i].Action; action.Code != nil {
+	s.Tasks = slices.Clone(m.Tasks)
+	for i := range s.Tasks {
+		if action := &s.Tasks[i].Action; action.Code != nil {
 			s.Code[action.Stage], action.Code = action.Code, nil
 		}
 	}
@@ -52,18 +52,18 @@ func Decode(data []byte) (*Manifest, error) {
 		return nil, fmt.Errorf("a manifest of format %d, %w", s.Format, ErrNewer)
 	case err != nil:
 		return nil, fmt.Errorf("not a manifest of repro: %w", err)
-	case s.Format < 1 || s.Instances == nil:
-		return nil, errors.New("not a manifest of repro: it lacks a format or instances")
+	case s.Format < 1 || s.Tasks == nil:
+		return nil, errors.New("not a manifest of repro: it lacks a format or tasks")
 	}
 	named := Outputs{Files: s.Files}
 	for _, t := range s.Tables {
 		named.Tables = append(named.Tables, t.Object)
 	}
 	err = named.CheckNames()
-	for i := range s.Instances {
-		instance := &s.Instances[i]
-		instance.Action.Code = s.Code[instance.Action.Stage]
-		err = errors.Join(err, instance.CheckNames())
+	for i := range s.Tasks {
+		task := &s.Tasks[i]
+		task.Action.Code = s.Code[task.Action.Stage]
+		err = errors.Join(err, task.CheckNames())
 	}
 	return &s.Manifest, err
 }

@@ -1,4 +1,4 @@
-// Package manifest is the record that a run leaves: what was asked for, each stage instance with its action and its
+// Package manifest is the record that a run leaves: what was asked for, each task with its action and its
 // outputs, and the files that were written. docs/formats.md describes the format.
 package manifest
 
@@ -19,14 +19,16 @@ type Manifest struct {
 	// ID is derived from the request, the keys and the outputs, so a run that is repeated keeps its id.
 	ID      string  `json:"id,omitempty"`
 	Request Request `json:"request"`
-	// Instances come after those that they read from.
-	Instances []Instance `json:"instances"`
+	// Tasks come after those that they read from.
+	Tasks []TaskEntry `json:"instances"`
 	// Failures says why a point of a sweep failed, by its index in the request.
 	Failures map[int]string `json:"failures,omitempty"`
-	// Tables are the files tables/NAME.arrow, each merged from the parts that the instances wrote.
+	// Tables are the files tables/NAME.arrow, each merged from the parts that the tasks wrote.
 	Tables []Table `json:"tables"`
 	// Files are the report and the figures, by their path in the output folder. A golden set has none.
 	Files []Object `json:"files,omitempty"`
+	// Software names the interpreter and packages that each of the user's stages ran on, with their versions.
+	Software map[string][]string `json:"software,omitempty"`
 	// Provenance is nil in a golden set.
 	Provenance *Provenance `json:"provenance,omitempty"`
 }
@@ -69,9 +71,9 @@ type Point struct {
 	Params param.Values `json:"params,omitempty"`
 }
 
-// Instance is one application of a stage.
-type Instance struct {
-	// ID is the stage's name with the coordinates that set the instance apart: "train[seed=1,network=alpha]".
+// TaskEntry records a task: a stage at one seed, variant and point.
+type TaskEntry struct {
+	// ID is the stage's name with the coordinates that set the task apart: "train[seed=1,network=alpha]".
 	ID     string      `json:"id"`
 	Key    digest.Hash `json:"key,omitzero"`
 	Action Action      `json:"action"`
@@ -80,7 +82,7 @@ type Instance struct {
 	Failure string `json:"failure,omitempty"`
 }
 
-// Outputs is what a stage instance made, each list in the order of names.
+// Outputs is what a task made, each list in the order of names.
 type Outputs struct {
 	Tables []Object `json:"tables,omitempty"`
 	Files  []Object `json:"files,omitempty"`
@@ -138,12 +140,12 @@ type Provenance struct {
 	Finished time.Time `json:"finished"`
 }
 
-// Failed lists the instances that have no outputs.
-func (m *Manifest) Failed() []Instance {
-	var failed []Instance
-	for _, instance := range m.Instances {
-		if instance.Failure != "" {
-			failed = append(failed, instance)
+// Failed lists the tasks that have no outputs.
+func (m *Manifest) Failed() []TaskEntry {
+	var failed []TaskEntry
+	for _, task := range m.Tasks {
+		if task.Failure != "" {
+			failed = append(failed, task)
 		}
 	}
 	return failed
@@ -164,9 +166,9 @@ func (m *Manifest) Paths() []string {
 // Identify sets the ID.
 func (m *Manifest) Identify() error {
 	text, err := json.Marshal(m.Request)
-	for _, instance := range m.Instances {
-		text = append(appendField(appendField(text, instance.ID), instance.Failure), instance.Key[:]...)
-		for _, object := range instance.Objects() {
+	for _, task := range m.Tasks {
+		text = append(appendField(appendField(text, task.ID), task.Failure), task.Key[:]...)
+		for _, object := range task.Objects() {
 			text = append(appendField(text, object.Name), object.Hash[:]...)
 		}
 	}

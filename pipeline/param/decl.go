@@ -16,6 +16,7 @@ type Source string
 const (
 	Stated  Source = "stated"  // the paper gives it
 	Reading Source = "reading" // the paper is silent, and this is our reading
+	Fitted  Source = "fitted"  // the paper is silent, and we tuned it to published numbers
 	Setting Source = "setting" // no part of the model
 )
 
@@ -46,6 +47,8 @@ type Decl struct {
 	List    bool
 	Auto    bool // accepts "auto"
 	Default Value
+	// Before describes the stored runs that lack the parameter.
+	Before  Value
 	Range   string // an interval such as "(0,1]", or empty
 	Choices []string
 	Source  Source
@@ -58,7 +61,7 @@ type Struct struct {
 
 	typ           reflect.Type
 	fields        [][]int // parallel to Decls
-	seed, network []int
+	seed, variant []int
 }
 
 // Analyse reads the tags of a parameter struct.
@@ -74,7 +77,7 @@ func Analyse(typ reflect.Type) (*Struct, error) {
 func (s *Struct) PerSeed() bool { return s.seed != nil }
 
 // PerNetwork reports whether the struct embeds stage.Replicate.
-func (s *Struct) PerNetwork() bool { return s.network != nil }
+func (s *Struct) PerVariant() bool { return s.variant != nil }
 
 func (s *Struct) walk(typ reflect.Type, prefix string, path []int) error {
 	for i := range typ.NumField() {
@@ -84,7 +87,7 @@ func (s *Struct) walk(typ reflect.Type, prefix string, path []int) error {
 		case axis == "seed":
 			s.seed = index
 		case axis == "network":
-			s.network = index
+			s.variant = index
 		case field.Type.Kind() == reflect.Struct && field.Type != reflect.TypeFor[stage.File]():
 			if name != "" {
 				name += "."
@@ -132,12 +135,16 @@ func declare(key Key, field reflect.StructField) (Decl, error) {
 		return d, fmt.Errorf("the key %q needs a section and a name", key)
 	case d.Doc == "":
 		return d, fmt.Errorf("%s needs a doc tag", key)
-	case d.Source != Stated && d.Source != Reading && d.Source != Setting:
-		return d, fmt.Errorf("%s needs a source tag: %s, %s or %s", key, Stated, Reading, Setting)
+	case !slices.Contains([]Source{Stated, Reading, Fitted, Setting}, d.Source):
+		return d, fmt.Errorf("%s needs a source tag: %s, %s, %s or %s", key, Stated, Reading, Fitted, Setting)
 	case (d.Kind == Int || d.Kind == Float) && d.Range == "":
 		return d, fmt.Errorf("%s needs a range tag", key)
 	}
 	var err error
 	d.Default, err = d.Parse(tag.Get("default"))
+	d.Before = d.Default
+	if before, given := tag.Lookup("before"); given && err == nil {
+		d.Before, err = d.Parse(before)
+	}
 	return d, err
 }

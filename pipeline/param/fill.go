@@ -12,13 +12,13 @@ import (
 type Files func(path string) ([]byte, error)
 
 // Fill makes a parameter struct. A parameter that values lacks takes its default.
-func (s *Struct) Fill(values Values, seed int32, network string, files Files) (reflect.Value, error) {
+func (s *Struct) Fill(values Values, seed int32, variant string, files Files) (reflect.Value, error) {
 	params := reflect.New(s.typ).Elem()
 	if s.PerSeed() {
 		params.FieldByIndex(s.seed).SetInt(int64(seed))
 	}
-	if s.PerNetwork() {
-		params.FieldByIndex(s.network).SetString(network)
+	if s.PerVariant() {
+		params.FieldByIndex(s.variant).SetString(variant)
 	}
 	for i, d := range s.Decls {
 		value, given := values[d.Key]
@@ -44,14 +44,14 @@ func (d Decl) store(field reflect.Value, value Value, files Files) error {
 	return json.Unmarshal([]byte(value), field.Addr().Interface())
 }
 
-// Defaults is the struct P with every parameter at its default, for seed 1 and the given network.
+// Defaults is the struct P with every parameter at its default, for seed 1 and the given variant.
 // It panics on a faulty tag, and is meant for tests.
-func Defaults[P any](network string) P {
+func Defaults[P any](variant string) P {
 	s, err := Analyse(reflect.TypeFor[P]())
 	if err != nil {
 		panic(err)
 	}
-	params, err := s.Fill(nil, 1, network, func(path string) ([]byte, error) {
+	params, err := s.Fill(nil, 1, variant, func(path string) ([]byte, error) {
 		return nil, fmt.Errorf("a default cannot name the file %s", path)
 	})
 	if err != nil {

@@ -12,7 +12,7 @@ import (
 	"example.org/repro/pipeline/cache"
 	"example.org/repro/pipeline/digest"
 	"example.org/repro/pipeline/manifest"
-	"example.org/repro/results/table"
+	"example.org/repro/pipeline/table"
 )
 
 // Peek reads the remote's record for a key, and stores nothing.

@@ -15,7 +15,7 @@ import (
 	"example.org/repro/pipeline/digest"
 	"example.org/repro/pipeline/manifest"
 	"example.org/repro/pipeline/param"
-	"example.org/repro/results/table"
+	"example.org/repro/pipeline/table"
 )
 
 func check(t testing.TB, err error) {

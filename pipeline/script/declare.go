@@ -27,43 +27,43 @@ type Error struct {
 func (e *Error) Error() string { return strings.TrimSpace("stage "+e.Name) + ": " + e.Err.Error() }
 func (e *Error) Unwrap() error { return e.Err }
 
-// Add checks the scripts and appends a node for each to the model, after those that it reads from.
-func Add(model *pipeline.Model, scripts []manifest.Script, host *Host) error {
-	builtIn := len(model.Nodes)
+// Add checks the scripts and appends a stage for each to the model, after those that it reads from.
+func Add(model pipeline.Stages, scripts []manifest.Script, host *Host) (pipeline.Stages, error) {
+	builtIn := len(model)
 	for i, s := range scripts {
 		if err := check(model, s); err != nil {
-			return &Error{i, s.Name, err}
+			return nil, &Error{i, s.Name, err}
 		}
-		model.Nodes = append(model.Nodes, &pipeline.Node{
+		model = append(model, &pipeline.Stage{
 			Name: s.Name, Doc: "Runs " + CommandLine(s.Command) + ".", Reads: s.Inputs,
 			Writes: slices.Sorted(maps.Keys(s.Outputs)), Params: Params(s), Own: true,
 			Prepare: func(b pipeline.Binding) (*pipeline.Job, error) { return host.prepare(s, b) },
 		})
 	}
 	var tables []string
-	for _, node := range model.Nodes {
+	for _, node := range model {
 		tables = append(tables, node.Writes...)
 	}
 	for i, s := range scripts {
 		for _, input := range s.Inputs {
 			if !slices.Contains(tables, input) {
-				return &Error{i, s.Name, suggest.Unknown("input table", input, tables)}
+				return nil, &Error{i, s.Name, suggest.Unknown("input table", input, tables)}
 			}
 		}
 	}
-	if stuck := sortNodes(model, builtIn); stuck != nil {
+	if stuck := sortStages(model, builtIn); stuck != nil {
 		i := slices.IndexFunc(scripts, func(s manifest.Script) bool { return s.Name == stuck.Name })
-		return &Error{i, stuck.Name, errors.New("its inputs lead in a circle")}
+		return nil, &Error{i, stuck.Name, errors.New("its inputs lead in a circle")}
 	}
-	return nil
+	return model, nil
 }
 
-// sortNodes orders the nodes from start on by what they read, and otherwise keeps their order. It gives a node that
+// sortStages orders the stages from start on by what they read, and otherwise keeps their order. It gives a stage that
 // has no place, if there is one.
-func sortNodes(model *pipeline.Model, start int) *pipeline.Node {
-	for pending := model.Nodes[start:]; len(pending) > 0; pending = pending[1:] {
-		next := slices.IndexFunc(pending, func(node *pipeline.Node) bool {
-			return !slices.ContainsFunc(model.Upstream(node), func(writer *pipeline.Node) bool { return slices.Contains(pending, writer) })
+func sortStages(model pipeline.Stages, start int) *pipeline.Stage {
+	for pending := model[start:]; len(pending) > 0; pending = pending[1:] {
+		next := slices.IndexFunc(pending, func(node *pipeline.Stage) bool {
+			return !slices.ContainsFunc(model.Upstream(node), func(writer *pipeline.Stage) bool { return slices.Contains(pending, writer) })
 		})
 		if next < 0 {
 			return pending[0]
@@ -75,7 +75,7 @@ func sortNodes(model *pipeline.Model, start int) *pipeline.Node {
 	return nil
 }
 
-func check(model *pipeline.Model, s manifest.Script) error {
+func check(model pipeline.Stages, s manifest.Script) error {
 	if s.Name == "" {
 		return errors.New("it needs a name")
 	}
@@ -83,7 +83,7 @@ func check(model *pipeline.Model, s manifest.Script) error {
 		return fmt.Errorf("name: %w", err)
 	}
 	switch {
-	case slices.ContainsFunc(model.Nodes, func(n *pipeline.Node) bool { return n.Name == s.Name }):
+	case slices.ContainsFunc(model, func(n *pipeline.Stage) bool { return n.Name == s.Name }):
 		return errors.New("another stage has that name")
 	case len(s.Params) > 0 && slices.ContainsFunc(model.Params(), func(d param.Decl) bool { return strings.HasPrefix(string(d.Key), s.Name+".") }):
 		return errors.New("a section of the model's parameters has that name")

@@ -78,10 +78,10 @@ func TestRefusedStages(t *testing.T) {
 		`unknown input table "sepr"; did you mean`: func(s *script) { s.Inputs = []string{"sepr"} },
 		"its inputs lead in a circle":              func(s *script) { s.Inputs = []string{"peaks"} },
 	} {
-		model := &pipeline.Model{Nodes: []*pipeline.Node{{Name: "pairs", Writes: []string{"serp"}, Params: []param.Decl{{Key: "alpha.peak"}}}}}
+		model := pipeline.Stages{{Name: "pairs", Writes: []string{"serp"}, Params: []param.Decl{{Key: "alpha.peak"}}}}
 		s := script{Name: "peaks", Command: []string{"python3"}, Outputs: map[string]manifest.ScriptOutput{"peaks": {}}}
 		change(&s)
-		err := Add(model, []script{{Name: "sound", Command: []string{"python3"}}, s}, &Host{})
+		_, err := Add(model, []script{{Name: "sound", Command: []string{"python3"}}, s}, &Host{})
 		if blamed, ok := errors.AsType[*Error](err); !ok || blamed.Index != 1 || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}

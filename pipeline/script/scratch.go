@@ -19,8 +19,8 @@ import (
 	"example.org/repro/pipeline"
 	"example.org/repro/pipeline/manifest"
 	"example.org/repro/pipeline/stage"
-	"example.org/repro/results/table"
-	"example.org/repro/results/tabletext"
+	"example.org/repro/pipeline/table"
+	"example.org/repro/pipeline/tabletext"
 )
 
 // What a program finds in its scratch folder, beside its files.

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"example.org/repro/results/table"
+	"example.org/repro/pipeline/table"
 )
 
 // Label is one coordinate of a sweep's point: a varied key and its value as shown, or "reading" and a name.
@@ -20,7 +20,7 @@ type Point struct {
 	Failure string
 }
 
-// Part is the share of a table that one stage instance wrote.
+// Part is the share of a table that one task wrote.
 type Part struct {
 	// Point indexes Env.Points, for a stage that gathers.
 	Point int
@@ -32,12 +32,15 @@ type Part struct {
 type Env struct {
 	// Context ends when the run is interrupted.
 	Context context.Context
-	// Inputs has the parts of each table in Spec.Reads, in the order of points, seeds and networks.
+	// Inputs has the parts of each table in Spec.Reads, in the order of points, seeds and variants.
 	Inputs map[string][]Part
 	// Points is set for a stage that gathers. A plain run has one point, without labels.
 	Points []Point
 	// Progress may be called as often as is convenient.
 	Progress func(done, total int)
+	// Reserve announces the most memory that the task will hold, in bytes, before it allocates it. It waits until other
+	// tasks leave room, and fails at once if the machine has none. A second call replaces the first.
+	Reserve func(bytes int64) error
 
 	// Tables, Files and Notes collect the stage's outputs.
 	Tables map[string][]byte
@@ -51,6 +54,7 @@ func NewEnv(ctx context.Context) *Env {
 		Context:  ctx,
 		Inputs:   map[string][]Part{},
 		Progress: func(int, int) {},
+		Reserve:  func(int64) error { return nil },
 		Tables:   map[string][]byte{},
 		Files:    map[string][]byte{},
 	}

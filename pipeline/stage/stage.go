@@ -4,7 +4,7 @@
 // each parameter once, for the config file, --set, validation and the reference:
 //
 //	type Params struct {
-//		stage.Replicate                  // one instance per seed and network
+//		stage.Replicate                  // one task per seed and variant
 //		Train Settings `param:"train"`   // a nested struct prefixes its keys; an untagged one does not
 //	}
 //
@@ -14,26 +14,36 @@
 //
 // A parameter is a bool, int, float64, string (limited by a `choices:"a,b"` tag), a slice of the last three, a File,
 // or an *int or *float64, which is nil when set to "auto". A range is an interval such as "[1,100]" or "(0,inf)", and
-// applies to each element of a slice. The source is "stated" (by the paper), "reading" (ours) or "setting" (no part of
-// the model). Stages that share a parameter share the struct that declares it.
+// applies to each element of a slice. The source is "stated" (by the paper), "reading" (ours), "fitted" (ours, and
+// tuned to published numbers) or "setting" (no part of the model). A parameter that is newer than some stored runs has a
+// `before` tag, with the value that describes those runs, if that is not its default. Stages that share a parameter share the struct that declares it.
 //
-// Every parameter in the struct is part of the action key, and the stage sees no other. The struct's package, with all
-// that it imports, is the stage's code identity.
+// Every parameter in the struct is part of the action key, and the stage sees no other. The package of the stage's
+// function, with all that it imports, is its code identity.
 package stage
 
 import (
 	"fmt"
 	"reflect"
+	"runtime"
+	"strings"
 
-	"example.org/repro/results/table"
+	"example.org/repro/pipeline/table"
 )
 
-// Seeded, embedded in a parameter struct, makes one instance of the stage per seed.
+// Seeded, embedded in a parameter struct, makes one task of the stage per seed.
 type Seeded struct {
 	Seed int32 `axis:"seed"`
 }
 
-// Replicate, embedded in a parameter struct, makes one instance of the stage per seed and network.
+// Variant is a form of a model, such as a network and its control.
+type Variant struct {
+	Name string
+	// Ignores is a prefix of the parameter keys that mean nothing to this variant. They stay out of its action keys.
+	Ignores string
+}
+
+// Replicate, embedded in a parameter struct, makes one task of the stage per seed and variant.
 type Replicate struct {
 	Seeded
 	Network string `axis:"network"`
@@ -55,13 +65,15 @@ type Table interface {
 type Spec struct {
 	Name string
 	Doc  string
-	// Reads lists the input tables. An instance gets the parts that agree with it in seed and network, if it has them.
+	// Reads lists the input tables. A task gets the parts that agree with it in seed and variant, if it has them.
 	// A table that nothing writes in this run has no parts.
 	Reads []Table
 	// Writes lists the output tables. A table has one writer, which may leave it out.
 	Writes []Table
-	// Gathers makes one instance for a whole sweep, with the parts of every point that did not fail.
+	// Gathers makes one task for a whole sweep, with the parts of every point that did not fail.
 	Gathers bool
+	// AllAxes gives the stage's tables a column for every varied key of a sweep, not only for those they depend on.
+	AllAxes bool
 }
 
 // Stage is a Spec with its code.
@@ -71,18 +83,31 @@ type Stage struct {
 	Params reflect.Type
 	// Run takes a value of that type.
 	Run func(env *Env, params reflect.Value) error
+	// Packages has the import paths of the code that decides the stage's results.
+	Packages []string
 }
 
-// Define declares a stage with the parameter struct P, which must be a type of the stage's own package.
-// P may implement Validator and Optional.
+// Define declares a stage with the parameter struct P, which may implement Validator and Optional.
 func Define[P any](spec Spec, run func(*Env, P) error) Stage {
-	return Stage{spec, reflect.TypeFor[P](), func(env *Env, params reflect.Value) error {
-		return run(env, params.Interface().(P))
-	}}
+	s := Stage{Spec: spec, Params: reflect.TypeFor[P](), Packages: []string{PackageOf(run)}}
+	if declared := s.Params.PkgPath(); declared != "" {
+		s.Packages = append(s.Packages, declared)
+	}
+	s.Run = func(env *Env, params reflect.Value) error { return run(env, params.Interface().(P)) }
+	return s
+}
+
+// PackageOf is the import path of the package that a function is written in, or "" for nil.
+func PackageOf[Func any](f Func) string {
+	// The runtime's name is PATH.FUNC, with the dots in the path's last element escaped.
+	name, _, _ := strings.Cut(runtime.FuncForPC(reflect.ValueOf(f).Pointer()).Name(), "[")
+	last := strings.LastIndexByte(name, '/') + 1
+	pkg, _, _ := strings.Cut(name[last:], ".")
+	return name[:last] + strings.ReplaceAll(pkg, "%2e", ".")
 }
 
 // Validator checks what single ranges cannot, before any stage runs. It is called once per point of a sweep, with the
-// first seed and network, also when all is cached, so it must be quick.
+// first seed and variant, also when all is cached, so it must be quick.
 type Validator interface {
 	Validate() error
 }

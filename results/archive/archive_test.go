@@ -15,7 +15,7 @@ import (
 
 	"example.org/repro/pipeline/digest"
 	"example.org/repro/pipeline/manifest"
-	"example.org/repro/results/table"
+	"example.org/repro/pipeline/table"
 )
 
 func check(t *testing.T, err error) {
@@ -33,7 +33,7 @@ func run(t *testing.T, values []byte, inputs ...string) Contents {
 		return manifest.Object{Name: name, Hash: digest.Of(data), Size: int64(len(data))}
 	}
 	m := &manifest.Manifest{
-		Request: manifest.Request{Seeds: []int32{1}, Inputs: digest.Index{}}, Instances: []manifest.Instance{},
+		Request: manifest.Request{Seeds: []int32{1}, Inputs: digest.Index{}}, Tasks: []manifest.TaskEntry{},
 		Tables: []manifest.Table{{Object: object("values", values)}}, Files: []manifest.Object{object(manifest.ReportName, []byte("page"))},
 	}
 	for _, path := range inputs {

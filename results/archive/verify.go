@@ -10,7 +10,7 @@ import (
 
 	"example.org/repro/pipeline/digest"
 	"example.org/repro/pipeline/manifest"
-	"example.org/repro/results/table"
+	"example.org/repro/pipeline/table"
 )
 
 // Problem is a file that is not as the run left it.

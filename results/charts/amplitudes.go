@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"example.org/repro/results/figure"
-	"example.org/repro/results/n400rows"
 	"example.org/repro/results/page"
+	"example.org/repro/stages/n400/n400rows"
 )
 
 type measured struct {

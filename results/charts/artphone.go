@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"example.org/repro/results/artrows"
 	"example.org/repro/results/figure"
+	"example.org/repro/stages/artphone/artrows"
 )
 
 func roleStyle(role string) figure.Style {

@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"example.org/repro/results/figure"
-	"example.org/repro/results/n400rows"
+	"example.org/repro/stages/n400/n400rows"
 )
 
 type binned struct {

@@ -5,12 +5,12 @@ import (
 	"slices"
 
 	"example.org/repro/pipeline/stage"
-	"example.org/repro/results/artrows"
+	"example.org/repro/pipeline/table"
 	"example.org/repro/results/figure"
 	"example.org/repro/results/findings"
-	"example.org/repro/results/n400rows"
 	"example.org/repro/results/page"
-	"example.org/repro/results/table"
+	"example.org/repro/stages/artphone/artrows"
+	"example.org/repro/stages/n400/n400rows"
 )
 
 // Source is the tables of one point of a run.

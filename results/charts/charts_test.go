@@ -12,7 +12,7 @@ import (
 	"example.org/repro/results/claimrows"
 	"example.org/repro/results/figure"
 	"example.org/repro/results/findings"
-	"example.org/repro/results/n400rows"
+	"example.org/repro/stages/n400/n400rows"
 )
 
 // drawAll gives each chart only the tables that it declares.

@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"example.org/repro/results/artrows"
 	"example.org/repro/results/figure"
 	"example.org/repro/results/page"
+	"example.org/repro/stages/artphone/artrows"
 )
 
 func partition(s *sheet) {

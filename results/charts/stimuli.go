@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strconv"
 
-	"example.org/repro/results/artrows"
 	"example.org/repro/results/figure"
 	"example.org/repro/results/page"
+	"example.org/repro/stages/artphone/artrows"
 )
 
 // How many stimuli get a spot, a panel and a row.

@@ -9,7 +9,7 @@ import (
 	"example.org/repro/results/claimrows"
 	"example.org/repro/results/figure"
 	"example.org/repro/results/findings"
-	"example.org/repro/results/n400rows"
+	"example.org/repro/stages/n400/n400rows"
 )
 
 // maxSeries is how many settings of the other keys get a curve each.

@@ -3,9 +3,9 @@ package charts
 import (
 	"fmt"
 
+	"example.org/repro/pipeline/table"
 	"example.org/repro/results/figure"
-	"example.org/repro/results/n400rows"
-	"example.org/repro/results/table"
+	"example.org/repro/stages/n400/n400rows"
 )
 
 func learning(s *sheet) {
@@ -17,10 +17,10 @@ func learning(s *sheet) {
 	var seeds string
 	for _, phase := range []struct {
 		name  string
-		table table.Of[n400rows.CurvePoint]
+		table table.Of[n400rows.CurveSample]
 	}{{"spelling", n400rows.PretrainCurve}, {"meaning", n400rows.TrainCurve}} {
 		var curves means[curve]
-		each(s, phase.table, func(row n400rows.CurvePoint) {
+		each(s, phase.table, func(row n400rows.CurveSample) {
 			for panel, value := range [...]float32{row.Loss, row.Nearest, row.Strict} {
 				curves.add(curve{row.Network, panel}, float64(row.Epoch), float64(value))
 			}

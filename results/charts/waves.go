@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"example.org/repro/results/figure"
-	"example.org/repro/results/n400rows"
+	"example.org/repro/stages/n400/n400rows"
 )
 
 const serpAxis = "simulated ERP"
@@ -68,13 +68,13 @@ func waves(s *sheet) {
 	var networks ordered[n400rows.Network]
 	var present ordered[n400rows.Type]
 	var steps timeline
-	each(s, n400rows.Waves, func(row n400rows.WavePoint) {
+	each(s, n400rows.Waves, func(row n400rows.WaveSample) {
 		serp.add(wave{row.Network, row.Type, row.Condition}, float64(row.Step), float64(row.Value))
 		networks.add(row.Network)
 		present.add(row.Type)
 		steps.add(row.Moment)
 	})
-	each(s, n400rows.Blank, func(row n400rows.BlankPoint) {
+	each(s, n400rows.Blank, func(row n400rows.BlankSample) {
 		serp.add(wave{Network: row.Network}, float64(row.Step), float64(row.Value))
 	})
 	types := present.among(n400rows.Types)
@@ -118,7 +118,7 @@ func experimentWaves(s *sheet) {
 	var networks ordered[n400rows.Network]
 	var conditions ordered[string]
 	var steps timeline
-	each(s, n400rows.ExperimentWaves, func(row n400rows.ExperimentWavePoint) {
+	each(s, n400rows.ExperimentWaves, func(row n400rows.ExperimentWaveSample) {
 		if condition := conditions.add(row.Condition); condition < maxWaves {
 			serp.add(wave{row.Network, condition}, float64(row.Step), float64(row.Value))
 		}

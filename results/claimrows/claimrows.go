@@ -1,7 +1,7 @@
 // Package claimrows declares the tables that say whether the papers' claims hold. Rows come in the order of display.
 package claimrows
 
-import "example.org/repro/results/table"
+import "example.org/repro/pipeline/table"
 
 // Verdict is the outcome of a claim.
 type Verdict string

@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
+	"example.org/repro/pipeline/table"
 	"example.org/repro/results/diff"
-	"example.org/repro/results/table"
 )
 
 // largeRun writes a table shaped like serp. If changed, a quarter of its values differ.

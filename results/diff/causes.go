@@ -14,7 +14,7 @@ import (
 // explain finds the stages behind the tables that differ.
 func (r *Report) explain(old, new *manifest.Manifest) {
 	r.Settings = settingChanges(old.Request, new.Request)
-	instances, perStage := pairInstances(old, new)
+	tasks, perStage := pairTasks(old, new)
 
 	// A stage matters if a table of its differs, or leads to one that does.
 	matters := map[string]bool{}
@@ -22,7 +22,7 @@ func (r *Report) explain(old, new *manifest.Manifest) {
 		matters[t.Name] = t.Outcome != Equal
 	}
 	var diverged []instanceChange
-	for _, pair := range slices.Backward(instances) {
+	for _, pair := range slices.Backward(tasks) {
 		c := pair.change()
 		if c.Reason == Failed && r.Outcome != Equal || slices.ContainsFunc(c.Tables, func(t string) bool { return matters[t] }) {
 			diverged = append(diverged, c)
@@ -51,63 +51,63 @@ func (r *Report) explain(old, new *manifest.Manifest) {
 	r.Causes, r.Consequences = causes.groups, consequences.groups
 }
 
-// instancePair is a stage instance in both runs. One of them may be nil.
-type instancePair struct{ old, new *manifest.Instance }
+// taskPair is a task in both runs. One of them may be nil.
+type taskPair struct{ old, new *manifest.TaskEntry }
 
-// pairInstances keeps each instance after those that it reads from. Instances are paired by their IDs, or else by their
+// pairTasks keeps each task after those that it reads from. Tasks are paired by their IDs, or else by their
 // place if one run has only one of them there, as a plain run has beside a sweep.
-func pairInstances(old, new *manifest.Manifest) (pairs []instancePair, perStage map[string]int) {
+func pairTasks(old, new *manifest.Manifest) (pairs []taskPair, perStage map[string]int) {
 	inOld, inNew := byID(old), byID(new)
 	oldAlone, newAlone := unmatched(old, inNew), unmatched(new, inOld)
 	pairable := func(place manifest.Place) bool { return min(len(oldAlone[place]), len(newAlone[place])) == 1 }
 	perStage = map[string]int{}
-	add := func(name string, pair instancePair) {
+	add := func(name string, pair taskPair) {
 		pairs = append(pairs, pair)
 		perStage[name]++
 	}
-	for i, instance := range old.Instances {
-		if inNew[instance.ID] == nil && !pairable(instance.Action.Place()) {
-			add(instance.Action.Stage, instancePair{old: &old.Instances[i]})
+	for i, task := range old.Tasks {
+		if inNew[task.ID] == nil && !pairable(task.Action.Place()) {
+			add(task.Action.Stage, taskPair{old: &old.Tasks[i]})
 		}
 	}
-	for i, instance := range new.Instances {
-		partners := []*manifest.Instance{inOld[instance.ID]}
-		if place := instance.Action.Place(); partners[0] == nil && pairable(place) {
+	for i, task := range new.Tasks {
+		partners := []*manifest.TaskEntry{inOld[task.ID]}
+		if place := task.Action.Place(); partners[0] == nil && pairable(place) {
 			partners = oldAlone[place]
 		}
 		for _, partner := range partners {
-			add(instance.Action.Stage, instancePair{partner, &new.Instances[i]})
+			add(task.Action.Stage, taskPair{partner, &new.Tasks[i]})
 		}
 	}
 	return pairs, perStage
 }
 
-func byID(m *manifest.Manifest) map[string]*manifest.Instance {
-	instances := make(map[string]*manifest.Instance, len(m.Instances))
-	for i, instance := range m.Instances {
-		instances[instance.ID] = &m.Instances[i]
+func byID(m *manifest.Manifest) map[string]*manifest.TaskEntry {
+	tasks := make(map[string]*manifest.TaskEntry, len(m.Tasks))
+	for i, task := range m.Tasks {
+		tasks[task.ID] = &m.Tasks[i]
 	}
-	return instances
+	return tasks
 }
 
-// unmatched groups the instances whose IDs the other run lacks.
-func unmatched(m *manifest.Manifest, other map[string]*manifest.Instance) map[manifest.Place][]*manifest.Instance {
-	alone := map[manifest.Place][]*manifest.Instance{}
-	for i, instance := range m.Instances {
-		if place := instance.Action.Place(); other[instance.ID] == nil {
-			alone[place] = append(alone[place], &m.Instances[i])
+// unmatched groups the tasks whose IDs the other run lacks.
+func unmatched(m *manifest.Manifest, other map[string]*manifest.TaskEntry) map[manifest.Place][]*manifest.TaskEntry {
+	alone := map[manifest.Place][]*manifest.TaskEntry{}
+	for i, task := range m.Tasks {
+		if place := task.Action.Place(); other[task.ID] == nil {
+			alone[place] = append(alone[place], &m.Tasks[i])
 		}
 	}
 	return alone
 }
 
-// instanceChange is the Divergence of one instance, with the input tables that may be behind it.
+// instanceChange is the Divergence of one task, with the input tables that may be behind it.
 type instanceChange struct {
 	Divergence
 	inputs []string
 }
 
-func (p instancePair) change() instanceChange {
+func (p taskPair) change() instanceChange {
 	var c instanceChange
 	var before, after []manifest.Object
 	if p.old != nil {
@@ -121,18 +121,18 @@ func (p instancePair) change() instanceChange {
 			c.Tables = append(c.Tables, t.Name)
 		}
 	}
-	instance := p.new
+	task := p.new
 	switch {
 	case p.new == nil:
-		instance, c.Reason = p.old, OnlyOld
+		task, c.Reason = p.old, OnlyOld
 	case p.old == nil:
 		c.Reason = OnlyNew
 	case c.Tables != nil:
 		c.Reason, c.Changes = reasons(&p.old.Action, &p.new.Action)
 	}
-	c.Stage, c.Instances = instance.Action.Stage, []string{instance.ID}
+	c.Stage, c.Tasks = task.Action.Stage, []string{task.ID}
 	if p.old == nil || p.new == nil {
-		for name := range instance.Action.Inputs {
+		for name := range task.Action.Inputs {
 			c.inputs = append(c.inputs, name)
 		}
 	}
@@ -141,7 +141,7 @@ func (p instancePair) change() instanceChange {
 			c.inputs = append(c.inputs, change.Name)
 		}
 	}
-	for _, either := range []*manifest.Instance{p.old, p.new} {
+	for _, either := range []*manifest.TaskEntry{p.old, p.new} {
 		if either != nil && either.Failure != "" {
 			c.Reason, c.Failure, c.Changes = Failed, strings.TrimPrefix(either.Failure, either.ID+": "), nil
 		}
@@ -177,14 +177,14 @@ func reasons(old, new *manifest.Action) (Reason, []manifest.Change) {
 	return NonDeterministic, nil
 }
 
-// grouping merges the instances of a stage that diverged for the same reason.
+// grouping merges the tasks of a stage that diverged for the same reason.
 type grouping struct {
 	groups []Divergence
 	index  map[string]int
 }
 
 func (g *grouping) add(d Divergence) {
-	// A change's text leaves out the hashes, which differ from one instance to the next.
+	// A change's text leaves out the hashes, which differ from one task to the next.
 	id := fmt.Sprintf("%q %q %q %q", d.Stage, d.Reason, d.Failure, d.Changes)
 	i, ok := g.index[id]
 	if !ok {
@@ -196,7 +196,7 @@ func (g *grouping) add(d Divergence) {
 		return
 	}
 	group := &g.groups[i]
-	group.Instances = append(group.Instances, d.Instances...)
+	group.Tasks = append(group.Tasks, d.Tasks...)
 	for _, t := range d.Tables {
 		if !slices.Contains(group.Tables, t) {
 			group.Tables = append(group.Tables, t)

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"example.org/repro/results/table"
+	"example.org/repro/pipeline/table"
 )
 
 // cellChanges is a Column with the new rows that its Where and Worst describe.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.org/repro/results/table"
+	"example.org/repro/pipeline/table"
 )
 
 const claimsTable = "claims"

@@ -7,8 +7,8 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"example.org/repro/pipeline/table"
 	"example.org/repro/results/diff"
-	"example.org/repro/results/table"
 )
 
 func must[T any](value T, err error) T {

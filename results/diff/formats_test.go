@@ -10,8 +10,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"example.org/repro/pipeline/table"
 	"example.org/repro/results/diff"
-	"example.org/repro/results/table"
 )
 
 func TestFormats(t *testing.T) {

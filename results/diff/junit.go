@@ -4,7 +4,7 @@ import (
 	"encoding/xml"
 	"io"
 
-	"example.org/repro/results/tabletext"
+	"example.org/repro/pipeline/tabletext"
 )
 
 type junitSuites struct {

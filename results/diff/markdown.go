@@ -6,7 +6,7 @@ import (
 	"io"
 	"strings"
 
-	"example.org/repro/results/tabletext"
+	"example.org/repro/pipeline/tabletext"
 )
 
 // commentBytes leaves room below the 65,536 characters of a GitHub comment.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"example.org/repro/results/table"
+	"example.org/repro/pipeline/table"
 )
 
 // pairing joins the rows of two tables on their key.

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"example.org/repro/pipeline/table"
 	"example.org/repro/results/diff"
-	"example.org/repro/results/table"
 )
 
 type sample struct {

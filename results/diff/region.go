@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"example.org/repro/results/table"
+	"example.org/repro/pipeline/table"
 )
 
 const (

@@ -71,15 +71,15 @@ const (
 	Unknown          Reason = "unknown" // a manifest does not record the code
 )
 
-// Divergence is the instances of a stage whose tables differ for one reason.
+// Divergence is the tasks of a stage whose tables differ for one reason.
 type Divergence struct {
-	Stage     string            `json:"stage"`
-	Reason    Reason            `json:"reason"`
-	Changes   []manifest.Change `json:"changes,omitempty"`
-	Failure   string            `json:"failure,omitempty"`
-	Instances []string          `json:"instances"`
-	Of        int               `json:"of"` // the stage's instances in either run
-	Tables    []string          `json:"tables,omitempty"`
+	Stage   string            `json:"stage"`
+	Reason  Reason            `json:"reason"`
+	Changes []manifest.Change `json:"changes,omitempty"`
+	Failure string            `json:"failure,omitempty"`
+	Tasks   []string          `json:"instances"`
+	Of      int               `json:"of"` // the stage's tasks in either run
+	Tables  []string          `json:"tables,omitempty"`
 }
 
 // Table is the comparison of one table.

@@ -13,7 +13,7 @@ import (
 
 	"example.org/repro/pipeline/digest"
 	"example.org/repro/pipeline/manifest"
-	"example.org/repro/results/table"
+	"example.org/repro/pipeline/table"
 )
 
 const extension = ".arrow"
@@ -164,8 +164,8 @@ func tableNames(sides [2]*side) []string {
 		for _, t := range s.Manifest.Tables {
 			present[t.Name] = true
 		}
-		for _, instance := range s.Manifest.Instances {
-			for _, t := range instance.Tables {
+		for _, task := range s.Manifest.Tasks {
+			for _, t := range task.Tables {
 				if position[t.Name] == 0 {
 					position[t.Name] = len(position) + 1
 				}

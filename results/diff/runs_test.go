@@ -37,7 +37,7 @@ func (s study) run(name string) diff.Run {
 		if input != "" {
 			action.Inputs = digest.Index{input: digest.Of(tables[input])}
 		}
-		m.Instances = append(m.Instances, manifest.Instance{ID: action.Stage, Action: action, Outputs: manifest.Outputs{Tables: []manifest.Object{object}}})
+		m.Tasks = append(m.Tasks, manifest.TaskEntry{ID: action.Stage, Action: action, Outputs: manifest.Outputs{Tables: []manifest.Object{object}}})
 		m.Tables = append(m.Tables, manifest.Table{Object: object})
 	}
 	add(manifest.Action{Stage: "lexicon", Files: digest.Index{"lexicon.file": digest.Of([]byte(s.words))}}, "", "items")
@@ -82,7 +82,7 @@ func TestOnlyTablesDecide(t *testing.T) {
 
 func TestUnrecordedCodeIsNotCalledNonDeterminism(t *testing.T) {
 	old, changed := baseline.run("golden"), baseline
-	old.Manifest.Instances[1].Action.Code, changed.weight = nil, 1
+	old.Manifest.Tasks[1].Action.Code, changed.weight = nil, 1
 	wantReport(t, must(diff.Runs(old, changed.run("out"), diff.Options{})), diff.Different, "does not record its code", "!deterministic")
 }
 
@@ -90,15 +90,15 @@ func TestMoreSeedsAndFailures(t *testing.T) {
 	changed := baseline
 	changed.weight = 1
 	old, new := baseline.run("golden"), changed.run("out")
-	second := new.Manifest.Instances[1]
+	second := new.Manifest.Tasks[1]
 	second.ID = "train[seed=2]"
-	new.Manifest.Instances[1] = old.Manifest.Instances[1]
-	new.Manifest.Instances = slices.Insert(new.Manifest.Instances, 2, second)
+	new.Manifest.Tasks[1] = old.Manifest.Tasks[1]
+	new.Manifest.Tasks = slices.Insert(new.Manifest.Tasks, 2, second)
 	new.Manifest.Request.Seeds = []int32{1, 2, 3, 7}
 	wantReport(t, must(diff.Runs(old, new, diff.Options{})), diff.Different, "starting at train[seed=2] (ran only in out)", "consequence: pairs", "seeds: 1 → 1-3,7")
 	wantReport(t, must(diff.Runs(new, old, diff.Options{})), diff.Different, "train[seed=2]: ran only in out")
 
-	new.Manifest.Instances[2].Failure, new.Manifest.Instances[2].Tables = "NaN in epoch 3\nmore", nil
+	new.Manifest.Tasks[2].Failure, new.Manifest.Tasks[2].Tables = "NaN in epoch 3\nmore", nil
 	wantReport(t, must(diff.Runs(old, new, diff.Options{})), diff.Different, "train[seed=2]: failed: NaN in epoch 3\n")
 }
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"example.org/repro/results/table"
+	"example.org/repro/pipeline/table"
 )
 
 // sampleRows is how many rows a report keeps as examples of a change.

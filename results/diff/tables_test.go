@@ -6,8 +6,8 @@ import (
 	"slices"
 	"testing"
 
+	"example.org/repro/pipeline/table"
 	"example.org/repro/results/diff"
-	"example.org/repro/results/table"
 )
 
 func TestSchemaChangesAreDifferences(t *testing.T) {

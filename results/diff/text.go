@@ -6,7 +6,7 @@ import (
 	"math"
 	"strings"
 
-	"example.org/repro/results/tabletext"
+	"example.org/repro/pipeline/tabletext"
 )
 
 // screenLines is the length that the terminal's summary aims at.

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"example.org/repro/pipeline/suggest"
-	"example.org/repro/results/table"
+	"example.org/repro/pipeline/table"
 )
 
 // Tolerances has tolerances by their target: "TABLE.COLUMN", or "TABLE" for

@@ -75,12 +75,12 @@ func (r *Report) Describe(d Divergence) string { return d.subject() + ": " + r.w
 
 func (d Divergence) subject() string {
 	switch {
-	case len(d.Instances) >= d.Of:
+	case len(d.Tasks) >= d.Of:
 		return d.Stage
-	case len(d.Instances) == 1:
-		return d.Instances[0]
+	case len(d.Tasks) == 1:
+		return d.Tasks[0]
 	}
-	return fmt.Sprintf("%s in %d of %d instances", d.Stage, len(d.Instances), d.Of)
+	return fmt.Sprintf("%s in %d of %d tasks", d.Stage, len(d.Tasks), d.Of)
 }
 
 func (r *Report) why(d Divergence, mostChanges int) string {

@@ -10,10 +10,10 @@ import (
 
 	"example.org/repro/pipeline/manifest"
 	"example.org/repro/pipeline/stage"
+	"example.org/repro/pipeline/table"
 	"example.org/repro/results/charts/charttest"
 	"example.org/repro/results/diff"
-	"example.org/repro/results/n400rows"
-	"example.org/repro/results/table"
+	"example.org/repro/stages/n400/n400rows"
 )
 
 // runOf is a plain run for one gain. For several it is a sweep over a.x, and over a.y, on which no table depends.

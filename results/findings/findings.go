@@ -8,7 +8,7 @@ import (
 
 	"example.org/repro/pipeline/stage"
 	"example.org/repro/results/claimrows"
-	"example.org/repro/results/n400rows"
+	"example.org/repro/stages/n400/n400rows"
 )
 
 // readingLabel is the single label of a study of named readings.

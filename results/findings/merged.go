@@ -8,8 +8,8 @@ import (
 
 	"example.org/repro/pipeline/manifest"
 	"example.org/repro/pipeline/stage"
+	"example.org/repro/pipeline/table"
 	"example.org/repro/results/claimrows"
-	"example.org/repro/results/table"
 )
 
 // EachPoint calls visit with each stretch of a merged table's rows, once for each point that it belongs to. In a sweep

@@ -23,7 +23,7 @@ func must(t *testing.T, err error) {
 // fill writes a run whose tables all hold its id.
 func fill(id string, tables ...string) func(*Staging) error {
 	return func(s *Staging) error {
-		m := &manifest.Manifest{ID: id, Instances: []manifest.Instance{}, Provenance: &manifest.Provenance{}}
+		m := &manifest.Manifest{ID: id, Tasks: []manifest.TaskEntry{}, Provenance: &manifest.Provenance{}}
 		for _, name := range tables {
 			if _, err := s.WriteFile(manifest.TablePath(name), []byte(id)); err != nil {
 				return err

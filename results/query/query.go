@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"example.org/repro/pipeline/suggest"
-	"example.org/repro/results/table"
+	"example.org/repro/pipeline/table"
 )
 
 // Select keeps the rows that meet every condition, and the columns in the lists, or all columns without a list.

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"example.org/repro/pipeline/table"
+	"example.org/repro/pipeline/tabletext"
 	"example.org/repro/results/query"
-	"example.org/repro/results/table"
-	"example.org/repro/results/tabletext"
 )
 
 var sample = &table.Table{Columns: []*table.Column{

@@ -94,7 +94,7 @@ func (f OwnFigure) Source() template.URL {
 	return template.URL("data:image/" + kind + ";base64," + base64.StdEncoding.EncodeToString(f.Data))
 }
 
-// notice is something that one or more stage instances said.
+// notice is something that one or more tasks said.
 type notice struct {
 	Text, First string
 	Others      int
@@ -111,20 +111,20 @@ type notices struct {
 func (v view) Notices() notices {
 	var all []notice
 	index := map[string]int{}
-	add := func(instance, text string, failure bool) {
+	add := func(task, text string, failure bool) {
 		if i, seen := index[text]; seen {
 			all[i].Others++
 			return
 		}
 		index[text] = len(all)
-		all = append(all, notice{Text: text, First: instance, Failure: failure})
+		all = append(all, notice{Text: text, First: task, Failure: failure})
 	}
-	for _, instance := range v.Manifest.Failed() {
-		add(instance.ID, instance.Failure, true)
+	for _, task := range v.Manifest.Failed() {
+		add(task.ID, task.Failure, true)
 	}
-	for _, instance := range v.Manifest.Instances {
-		for _, note := range instance.Notes {
-			add(instance.ID, note, false)
+	for _, task := range v.Manifest.Tasks {
+		for _, note := range task.Notes {
+			add(task.ID, note, false)
 		}
 	}
 	shown := min(len(all), 12)

@@ -69,11 +69,11 @@ func TestNotesAndProvenance(t *testing.T) {
 		Provenance: &manifest.Provenance{Command: "repro all --set 'a=" + charttest.Hostile + "'"},
 	}
 	for seed := range 30 {
-		m.Instances = append(m.Instances, manifest.Instance{
+		m.Tasks = append(m.Tasks, manifest.TaskEntry{
 			ID: fmt.Sprint("train", seed), Outputs: manifest.Outputs{Notes: []string{"Train for longer.", fmt.Sprint("Learned ", seed)}},
 		})
 	}
-	m.Instances = append(m.Instances, manifest.Instance{ID: "peaks", Failure: charttest.Hostile})
+	m.Tasks = append(m.Tasks, manifest.TaskEntry{ID: "peaks", Failure: charttest.Hostile})
 	matches(t, finished(t, Run{Manifest: m}),
 		`Train for longer.\n.*train0</code> and 29 more`, `failed</span> &lt;script`, `20 more notes`,
 		`<td>1-3, 7, 9-10</td>`, `<pre>repro all --set`)

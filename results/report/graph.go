@@ -116,9 +116,9 @@ func (v view) Writers(reader Stage) []string {
 
 // Graph draws the stages of the run.
 func (v view) Graph() page.Figure {
-	instances := map[string]int{}
-	for _, instance := range v.Manifest.Instances {
-		instances[instance.Action.Stage]++
+	tasks := map[string]int{}
+	for _, task := range v.Manifest.Tasks {
+		tasks[task.Action.Stage]++
 	}
 	g := newGraph(v.Stages).direct()
 	column, row := g.layout()
@@ -129,7 +129,7 @@ func (v view) Graph() page.Figure {
 		if s.Own {
 			box.Kind = figure.Category{Label: "own stage", Colour: figure.Tint(figure.Orange, 0.3)}
 		}
-		if n := instances[s.Name]; n > 1 {
+		if n := tasks[s.Name]; n > 1 {
 			box.Detail = "× " + strconv.Itoa(n)
 		}
 		diagram.Boxes = append(diagram.Boxes, box)
@@ -140,6 +140,6 @@ func (v view) Graph() page.Figure {
 	return page.Draw(figure.Figure{
 		Name: "stages", Title: "The stages of this run", Diagram: diagram,
 		Caption: "An arrow leads to a stage that reads the other’s tables, unless a longer path already does. " +
-			"× n: the stage has n instances, for different seeds, networks or points.",
+			"× n: the stage has n tasks, for different seeds, networks or points.",
 	})[0]
 }

@@ -12,10 +12,10 @@ import (
 
 	"example.org/repro/pipeline/manifest"
 	"example.org/repro/pipeline/stage"
+	"example.org/repro/pipeline/table"
 	"example.org/repro/results/charts/charttest"
 	"example.org/repro/results/claimrows"
-	"example.org/repro/results/n400rows"
-	"example.org/repro/results/table"
+	"example.org/repro/stages/n400/n400rows"
 )
 
 func printed(t *testing.T, run Run, colour bool) string {

@@ -32,7 +32,7 @@ func TestPeaksMatchSciPy(t *testing.T) {
 	}
 	for _, r := range rows {
 		number := func(column int) float64 { return must(strconv.ParseFloat(r[column], 64)) }
-		p, c := Point{stated, number(3), number(4)}, Condition(r[5])
+		p, c := Setting{stated, number(3), number(4)}, Condition(r[5])
 		p.Epsilon, p.Eta = number(1), number(2)
 		trace := must(standard.Trace(c, p, 30))
 		i := slices.IndexFunc(standard.Network(c).Nodes, func(n Node) bool { return n.Name() == r[6] })
@@ -42,16 +42,16 @@ func TestPeaksMatchSciPy(t *testing.T) {
 	}
 }
 
-func plane(mSub, mLex float64) []Point {
-	points := make([]Point, 2500)
+func plane(mSub, mLex float64) []Setting {
+	points := make([]Setting, 2500)
 	for i := range points {
-		points[i] = Point{stated, mSub, mLex}
+		points[i] = Setting{stated, mSub, mLex}
 		points[i].Epsilon, points[i].Eta = (float64(i/50)+0.5)/100, (float64(i%50)+0.5)/100
 	}
 	return points
 }
 
-func countPatterns(points []Point) map[string]int {
+func countPatterns(points []Setting) map[string]int {
 	var scores [4][]float32
 	for i, c := range Conditions() {
 		scores[i] = must(standard.Scores(c, points))
@@ -149,7 +149,7 @@ func TestSameBitsOnEveryBackEndAndInAnyLane(t *testing.T) {
 
 // Without a threshold or inhibition, and with all pulses on throughout, the equations have no kink.
 func TestFourthOrderOnASmoothCase(t *testing.T) {
-	p := Point{stated, 1, 1}
+	p := Setting{stated, 1, 1}
 	p.Gamma, p.Epsilon, p.Eta, p.PulseSpacing = 0, 0, 0, 0
 	at4 := func(step float64) []float32 {
 		return must(Experiment{Solver{step, 4}, "nbr_23"}.Trace(HighWord, p, 4)).Samples[1].Activity
@@ -167,7 +167,7 @@ func TestFourthOrderOnASmoothCase(t *testing.T) {
 }
 
 func TestSamplesStayOnTheGrid(t *testing.T) {
-	p := Point{stated, 1, 1}
+	p := Setting{stated, 1, 1}
 	p.PulseLength, p.PulseSpacing = 0.03, 0.51 // a pulse within one step, and edges between steps
 	e := Experiment{Solver{0.1, 2.05}, "nbr_23"}
 	var times []float32
@@ -177,17 +177,17 @@ func TestSamplesStayOnTheGrid(t *testing.T) {
 	if want := []float32{0, 0.5, 1, 1.5, 2}; !slices.Equal(times, want) || e.Samples(0.52) != len(want) {
 		t.Errorf("samples at %v, %d foreseen", times, e.Samples(0.52))
 	}
-	checkAgainstReference(t, e.Solver, e.Network(LowWord), LowWord.runs(e.Network(LowWord), []Point{p}))
+	checkAgainstReference(t, e.Solver, e.Network(LowWord), LowWord.runs(e.Network(LowWord), []Setting{p}))
 }
 
 func TestFailuresNameTheRunAndTheCause(t *testing.T) {
 	isatest.Each(t, func(t *testing.T) {
-		for want, change := range map[string]func(*Point){
-			"diverged at t = 0.02;": func(p *Point) { p.Alpha = 1000 },
-			"diverged at t = 1.4":   func(p *Point) { p.MSub = 1e6 }, // when the first item passes γ
-			"among 4 chunks":        func(p *Point) { p.Epsilon = 40 },
+		for want, change := range map[string]func(*Setting){
+			"diverged at t = 0.02;": func(p *Setting) { p.Alpha = 1000 },
+			"diverged at t = 1.4":   func(p *Setting) { p.MSub = 1e6 }, // when the first item passes γ
+			"among 4 chunks":        func(p *Setting) { p.Epsilon = 40 },
 		} {
-			points := slices.Repeat([]Point{{stated, 1, 1}}, 20)
+			points := slices.Repeat([]Setting{{stated, 1, 1}}, 20)
 			change(&points[18])
 			_, err := standard.Scores(HighWord, points)
 			if failed, ok := errors.AsType[*RunError](err); !ok || failed.Run != 18 || !strings.Contains(err.Error(), want) {
@@ -198,7 +198,7 @@ func TestFailuresNameTheRunAndTheCause(t *testing.T) {
 }
 
 func TestLongDecayEndsInZerosRatherThanDenormals(t *testing.T) {
-	trace := must(Experiment{Solver{0.1, 600}, "nbr_23"}.Trace(HighWord, Point{stated, 1, 1}, 1))
+	trace := must(Experiment{Solver{0.1, 600}, "nbr_23"}.Trace(HighWord, Setting{stated, 1, 1}, 1))
 	for _, sample := range trace.Samples {
 		for _, x := range sample.Activity {
 			if x != 0 && math.Abs(float64(x)) < 1e-19 {

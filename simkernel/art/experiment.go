@@ -34,8 +34,8 @@ type Experiment struct {
 	LoneNeighbour string
 }
 
-// A Point is a place in the experiment's parameter space.
-type Point struct {
+// A Setting is one choice of values in the experiment's parameter space.
+type Setting struct {
 	Dynamics
 	MSub float64 // m of phonemes and biphones in the high conditions
 	MLex float64 // m of words there
@@ -70,7 +70,7 @@ func (e Experiment) unrolled(c Condition) Network {
 	return net
 }
 
-func (c Condition) runs(net Network, points []Point) []Run {
+func (c Condition) runs(net Network, points []Setting) []Run {
 	runs, gains := make([]Run, len(points)), make([]float32, len(points)*len(net.Nodes))
 	for i, p := range points {
 		runs[i] = Run{Dynamics: p.Dynamics, Gains: gains[i*len(net.Nodes):][:len(net.Nodes)]}
@@ -89,15 +89,15 @@ func (c Condition) runs(net Network, points []Point) []Run {
 }
 
 // Scores gives a condition's score at each point. An error is a RunError that counts points.
-func (e Experiment) Scores(c Condition, points []Point) ([]float32, error) {
+func (e Experiment) Scores(c Condition, points []Setting) ([]float32, error) {
 	net := e.unrolled(c)
 	return e.Solver.Scores(net, c.runs(net, points))
 }
 
 // Trace follows a condition at one point.
-func (e Experiment) Trace(c Condition, p Point, interval float64) (Trace, error) {
+func (e Experiment) Trace(c Condition, p Setting, interval float64) (Trace, error) {
 	net := e.unrolled(c)
-	traces, err := e.Solver.Trace(net, c.runs(net, []Point{p}), interval)
+	traces, err := e.Solver.Trace(net, c.runs(net, []Setting{p}), interval)
 	return traces[0], err
 }
 

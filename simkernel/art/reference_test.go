@@ -15,11 +15,11 @@ var (
 )
 
 // randomPoints multiplies every parameter by its own factor within 1 ± spread.
-func randomPoints(random *rand.Rand, n int, spread float64) []Point {
-	points := make([]Point, n)
+func randomPoints(random *rand.Rand, n int, spread float64) []Setting {
+	points := make([]Setting, n)
 	for i := range points {
 		p := &points[i]
-		*p = Point{stated, 1.2, 1.1}
+		*p = Setting{stated, 1.2, 1.1}
 		for _, x := range []*float64{&p.Input, &p.PulseLength, &p.PulseSpacing, &p.Gain, &p.Beta, &p.Alpha, &p.Kappa,
 			&p.Gamma, &p.Delta, &p.Zeta, &p.Lambda, &p.Mu, &p.MSub, &p.MLex} {
 			*x *= rng.Uniform(random, 1-spread, 1+spread)

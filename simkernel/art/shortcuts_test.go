@@ -9,7 +9,7 @@ import (
 )
 
 // restlessPoints are random, and many of them stay active or become so again after the input.
-func restlessPoints(random *rand.Rand) []Point {
+func restlessPoints(random *rand.Rand) []Setting {
 	points := randomPoints(random, 3000, 0.95)
 	for i := range 1000 {
 		// Little inhibition and much feedback: resonance outlasts the input.

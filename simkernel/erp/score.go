@@ -35,8 +35,8 @@ func newScorer(b *batch, phase Phase, examples []Example, t Training) *scorer {
 }
 
 // score runs every example with the current weights.
-func (s *scorer) score(epoch int) (Point, []Outcome) {
-	b, point, outcomes := s.batch, Point{Epoch: epoch}, make([]Outcome, len(s.examples))
+func (s *scorer) score(epoch int) (Milestone, []Outcome) {
+	b, point, outcomes := s.batch, Milestone{Epoch: epoch}, make([]Outcome, len(s.examples))
 	output := &b.layers[targetLayer].output
 	b.forwardShared()
 	for first := 0; first < len(outcomes); first += row {

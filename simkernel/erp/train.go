@@ -64,8 +64,8 @@ func DefaultTraining(p Phase) Training {
 	return t
 }
 
-// A Point is one sample of a learning curve.
-type Point struct {
+// A Milestone is one sample of a learning curve.
+type Milestone struct {
 	Epoch           int     // how many updates have been made
 	Loss            float64 // the cross-entropy, summed over items (each times its weight), units and scored steps
 	Nearest, Strict int     // how many items are right by each measure
@@ -81,9 +81,9 @@ type Outcome struct {
 
 // Trained is the result of training one phase.
 type Trained struct {
-	Weights  Weights   // all that were passed in, with the phase's own trained
-	Curve    []Point   // at epoch 0, every CurveEvery epochs, and the last epoch
-	Outcomes []Outcome // of each example, under the final weights
+	Weights  Weights     // all that were passed in, with the phase's own trained
+	Curve    []Milestone // at epoch 0, every CurveEvery epochs, and the last epoch
+	Outcomes []Outcome   // of each example, under the final weights
 }
 
 // Train trains one phase, starting from w. The late phase needs the early weights in w too, and leaves them as they are.
@@ -98,7 +98,7 @@ func Train(ctx context.Context, phase Phase, c Config, w Weights, examples []Exa
 	parameters := newParameters(phase, w, t)
 	batch := newBatch(phase, c, parameters, examples, t)
 	scorer := newScorer(batch, phase, examples, t)
-	var curve []Point
+	var curve []Milestone
 	for epoch := 0; ; epoch++ {
 		if epoch == 0 || epoch == t.Epochs || t.CurveEvery > 0 && epoch%t.CurveEvery == 0 {
 			point, outcomes := scorer.score(epoch)

@@ -132,7 +132,7 @@ func TestAccuracyMatchesTheReference(t *testing.T) {
 	examples = append(examples, examples[7]) // a synonym is no error
 	r, training := newReference(DefaultConfig(), o.weights), DefaultTraining(Late)
 	training.Epochs = 0
-	trained, want := must(Train(t.Context(), Late, r.Config, o.weights, examples, training)), Point{}
+	trained, want := must(Train(t.Context(), Late, r.Config, o.weights, examples, training)), Milestone{}
 	for i, e := range examples {
 		mean := make([]float64, len(e.Meaning))
 		for _, state := range r.trial(e, training, nil)[13:] {

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"example.org/repro/results/sheet"
+	"example.org/repro/pipeline/plaintext"
 )
 
 // MaxBytes is the size of the largest dictionary, ten times that of CMUdict.
@@ -33,7 +33,7 @@ func Parse(data []byte) (*Dictionary, error) {
 	if len(data) > MaxBytes {
 		return nil, fmt.Errorf("the file is larger than the limit of %d MiB", MaxBytes>>20)
 	}
-	text, err := sheet.Text(data)
+	text, err := plaintext.Decode(data)
 	if err != nil {
 		return nil, err
 	}

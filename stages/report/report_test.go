@@ -15,7 +15,7 @@ import (
 
 	"example.org/repro/pipeline/stage"
 	"example.org/repro/results/charts/charttest"
-	"example.org/repro/results/n400rows"
+	"example.org/repro/stages/n400/n400rows"
 )
 
 // point is a point of a run with its tables, which are nil if it failed.

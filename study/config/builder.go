@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -97,13 +98,15 @@ func (b *Builder) Set(text string) error {
 	return nil
 }
 
-// Repeat starts from the request of an earlier run. Parameters that it does not know keep their defaults.
+// Repeat starts from the request of an earlier run. A parameter added since takes the value that describes that run.
 func (b *Builder) Repeat(r manifest.Request) (err error) {
 	values, err := b.recheck(r.Params)
 	if err != nil {
 		return err
 	}
-	b.values = b.values.With(values)
+	for key, d := range b.decls {
+		b.values[key] = cmp.Or(values[key], d.Before, d.Default)
+	}
 	if b.seeds, err = ParseSeeds(manifest.FormatSeeds(r.Seeds)); err != nil {
 		return err
 	}

@@ -13,7 +13,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"example.org/repro/pipeline/param"
-	"example.org/repro/results/sheet"
+	"example.org/repro/pipeline/plaintext"
 )
 
 // MaxSize is the limit for a config file.
@@ -39,7 +39,7 @@ func parseDocument(path string, data []byte) (*document, error) {
 	if len(data) > MaxSize {
 		return nil, fmt.Errorf("%s is larger than a config's limit of 1 MiB", path)
 	}
-	text, err := sheet.Text(data)
+	text, err := plaintext.Decode(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

@@ -35,16 +35,16 @@ func run(seedList string) error {
 	if err := errors.Join(errSeeds, errCache); err != nil {
 		return err
 	}
-	model := &pipeline.Model{Nodes: []*pipeline.Node{
+	model := pipeline.Stages{
 		node("lexicon", false), node("artphone", false),
 		node("pretrain", true, "lexicon"), node("train", true, "pretrain"), node("pairs", true, "train"), node("bins", true, "pairs"),
 		node("report", false, "artphone", "bins"),
-	}}
+	}
 	graph, err := pipeline.Plan(model, manifest.Request{Seeds: seeds}, &pipeline.Snapshot{})
 	if err != nil {
 		return err
 	}
-	engine := pipeline.Engine{Cache: store, Jobs: runtime.GOMAXPROCS(0), Observer: silent{}, Earlier: func() *manifest.Manifest { return nil }}
+	engine := pipeline.Engine{Cache: store, Jobs: runtime.GOMAXPROCS(0)}
 	_, err = engine.Run(context.Background(), graph, graph.Tasks, func(result *pipeline.Result) error {
 		m, err := result.Manifest()
 		if err != nil {
@@ -61,7 +61,7 @@ func run(seedList string) error {
 }
 
 // node writes a line of its own, and then its inputs.
-func node(name string, perSeed bool, reads ...string) *pipeline.Node {
+func node(name string, perSeed bool, reads ...string) *pipeline.Stage {
 	body := func(env *stage.Env, seed int32) error {
 		text := fmt.Appendf(nil, "%s p=%d\n", name, seed)
 		for _, input := range reads {
@@ -76,11 +76,6 @@ func node(name string, perSeed bool, reads ...string) *pipeline.Node {
 		env.Tables[name] = text
 		return nil
 	}
-	return &pipeline.Node{Name: name, Reads: reads, Writes: []string{name}, PerSeed: perSeed,
+	return &pipeline.Stage{Name: name, Reads: reads, Writes: []string{name}, PerSeed: perSeed,
 		Prepare: func(pipeline.Binding) (*pipeline.Job, error) { return &pipeline.Job{Run: body}, nil }}
 }
-
-type silent struct{}
-
-func (silent) Started(*pipeline.Outcome) func(done, total int) { return func(int, int) {} }
-func (silent) Finished(*pipeline.Outcome)                      {}

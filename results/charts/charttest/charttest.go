@@ -7,10 +7,10 @@ import (
 	"math"
 	"testing"
 
-	"example.org/repro/results/artrows"
+	"example.org/repro/pipeline/table"
 	"example.org/repro/results/claimrows"
-	"example.org/repro/results/n400rows"
-	"example.org/repro/results/table"
+	"example.org/repro/stages/artphone/artrows"
+	"example.org/repro/stages/n400/n400rows"
 )
 
 // Hostile is users' text that must stay text.
@@ -42,10 +42,10 @@ func (s Study) Tables(t testing.TB) Tables {
 	tables := Tables{}
 	for seed := range int32(s.Seeds) {
 		for _, network := range n400rows.Networks {
-			instance := n400rows.Instance{Seed: seed + 1, Network: network}
-			s.pairs(t, tables, instance)
-			s.training(t, tables, instance)
-			s.experiment(t, tables, instance)
+			replicate := n400rows.Replicate{Seed: seed + 1, Network: network}
+			s.pairs(t, tables, replicate)
+			s.training(t, tables, replicate)
+			s.experiment(t, tables, replicate)
 		}
 	}
 	s.artphone(t, tables)
@@ -62,60 +62,60 @@ func moments() []n400rows.Moment {
 	return all
 }
 
-func (s Study) value(instance n400rows.Instance, step int16) float32 {
-	return float32(s.Gain * float64(instance.Seed) * float64(step) / 100)
+func (s Study) value(replicate n400rows.Replicate, step int16) float32 {
+	return float32(s.Gain * float64(replicate.Seed) * float64(step) / 100)
 }
 
-func (s Study) pairs(t testing.TB, tables Tables, instance n400rows.Instance) {
-	var waves []n400rows.WavePoint
+func (s Study) pairs(t testing.TB, tables Tables, replicate n400rows.Replicate) {
+	var waves []n400rows.WaveSample
 	var reductions []n400rows.Reduction
 	var bins []n400rows.Bin
 	for _, kind := range s.Types {
 		for i, condition := range n400rows.Conditions {
 			for _, moment := range moments() {
-				value := s.value(instance, moment.Step) * float32(i+1) / 2
-				waves = append(waves, n400rows.WavePoint{Instance: instance, Type: kind, Condition: condition, Moment: moment, Value: value})
+				value := s.value(replicate, moment.Step) * float32(i+1) / 2
+				waves = append(waves, n400rows.WaveSample{Replicate: replicate, Type: kind, Condition: condition, Moment: moment, Value: value})
 			}
 			for _, span := range n400rows.Spans {
-				cell := n400rows.Cell{Instance: instance, Type: kind, Condition: condition, Span: span}
+				cell := n400rows.Cell{Replicate: replicate, Type: kind, Condition: condition, Span: span}
 				lowest := 0.75 - float32(i)/4
 				bins = append(bins, n400rows.Bin{Cell: cell, Bins: 2, Bin: 1, Share: lowest}, n400rows.Bin{Cell: cell, Bins: 2, Bin: 2, Share: 1 - lowest})
 			}
 		}
 		for _, measure := range n400rows.Measures {
-			full := s.value(instance, 5)
+			full := s.value(replicate, 5)
 			reductions = append(reductions, n400rows.Reduction{
-				Instance: instance, Type: kind, Measure: measure, First: full, Unrelated: full, Repeated: full / 2, Percent: 50,
+				Replicate: replicate, Type: kind, Measure: measure, First: full, Unrelated: full, Repeated: full / 2, Percent: 50,
 			})
 		}
 	}
 	Put(t, tables, n400rows.Waves, waves)
-	Put(t, tables, n400rows.Blank, []n400rows.BlankPoint{{Instance: instance, Step: 1}, {Instance: instance, Step: 2}})
+	Put(t, tables, n400rows.Blank, []n400rows.BlankSample{{Replicate: replicate, Step: 1}, {Replicate: replicate, Step: 2}})
 	Put(t, tables, n400rows.Reductions, reductions)
 	Put(t, tables, n400rows.Bins, bins)
 }
 
-func (s Study) training(t testing.TB, tables Tables, instance n400rows.Instance) {
-	curve := []n400rows.CurvePoint{{Instance: instance, Loss: 900}, {Instance: instance, Epoch: 50, Loss: 30, Nearest: 100, Strict: 40}}
+func (s Study) training(t testing.TB, tables Tables, replicate n400rows.Replicate) {
+	curve := []n400rows.CurveSample{{Replicate: replicate, Loss: 900}, {Replicate: replicate, Epoch: 50, Loss: 30, Nearest: 100, Strict: 40}}
 	Put(t, tables, n400rows.PretrainCurve, curve)
 	Put(t, tables, n400rows.TrainCurve, curve)
 	Put(t, tables, n400rows.Weights, []n400rows.Weight{
-		{Instance: instance, From: "input", To: "hidden1", FromUnit: 24, ToUnit: 48},
-		{Instance: instance, From: "hidden1", To: "autoencoder", FromUnit: 1, ToUnit: 24},
-		{Instance: instance, From: "hidden2", To: "semantics", FromUnit: 150, ToUnit: 61},
-		{Instance: instance, From: "semantics", To: "cleanup", FromUnit: 1, ToUnit: 33},
+		{Replicate: replicate, From: "input", To: "hidden1", FromUnit: 24, ToUnit: 48},
+		{Replicate: replicate, From: "hidden1", To: "autoencoder", FromUnit: 1, ToUnit: 24},
+		{Replicate: replicate, From: "hidden2", To: "semantics", FromUnit: 150, ToUnit: 61},
+		{Replicate: replicate, From: "semantics", To: "cleanup", FromUnit: 1, ToUnit: 33},
 	})
 }
 
-func (s Study) experiment(t testing.TB, tables Tables, instance n400rows.Instance) {
-	var waves []n400rows.ExperimentWavePoint
+func (s Study) experiment(t testing.TB, tables Tables, replicate n400rows.Replicate) {
+	var waves []n400rows.ExperimentWaveSample
 	var amplitudes []n400rows.ExperimentAmplitude
 	for _, condition := range []string{"related", Hostile} {
 		for _, moment := range moments() {
-			waves = append(waves, n400rows.ExperimentWavePoint{Instance: instance, Condition: condition, Moment: moment, Value: s.value(instance, moment.Step)})
+			waves = append(waves, n400rows.ExperimentWaveSample{Replicate: replicate, Condition: condition, Moment: moment, Value: s.value(replicate, moment.Step)})
 		}
 		for _, measure := range n400rows.Measures {
-			amplitudes = append(amplitudes, n400rows.ExperimentAmplitude{Instance: instance, Condition: condition, Measure: measure, Mean: 0.1, SE: 0.01})
+			amplitudes = append(amplitudes, n400rows.ExperimentAmplitude{Replicate: replicate, Condition: condition, Measure: measure, Mean: 0.1, SE: 0.01})
 		}
 	}
 	Put(t, tables, n400rows.ExperimentWaves, waves)

@@ -11,7 +11,7 @@ import (
 
 	"example.org/repro/pipeline/param"
 	"example.org/repro/pipeline/stage"
-	"example.org/repro/results/table"
+	"example.org/repro/pipeline/table"
 )
 
 // Set gives parameters as they are typed on a command line. The value of a file parameter is the file's content.

@@ -1,0 +1,62 @@
+package pipeline
+
+import (
+	"fmt"
+
+	"example.org/repro/pipeline/codeid"
+	"example.org/repro/pipeline/param"
+	"example.org/repro/pipeline/stage"
+)
+
+// Compile readies a stage written in Go for the planner, with its code identity from the module's sources. The
+// variants apply if its parameters embed stage.Replicate.
+func Compile(s stage.Stage, variants []stage.Variant, module *codeid.Module) (*Stage, error) {
+	params, err := param.Analyse(s.Params)
+	if err != nil {
+		return nil, fmt.Errorf("stage %s: %w", s.Name, err)
+	}
+	compiled := &Stage{
+		Name: s.Name, Doc: s.Doc, Reads: tableNames(s.Reads), Writes: tableNames(s.Writes), Params: params.Decls,
+		PerSeed: params.PerSeed(), Gathers: s.Gathers, AllAxes: s.AllAxes,
+	}
+	if params.PerVariant() {
+		if len(variants) == 0 {
+			return nil, fmt.Errorf("stage %s runs for each variant, but its model has none", s.Name)
+		}
+		compiled.Variants = variants
+	}
+	compiled.Prepare = func(b Binding) (*Job, error) {
+		filled, err := params.Fill(b.Values, b.Seed, b.Variant, b.Files.Read)
+		if err != nil {
+			return nil, err
+		}
+		if validator, ok := filled.Interface().(stage.Validator); ok {
+			if err := validator.Validate(); err != nil {
+				return nil, err
+			}
+		}
+		if optional, ok := filled.Interface().(stage.Optional); ok && !optional.Wanted() {
+			return nil, nil
+		}
+		code, err := module.Identity(s.Packages...)
+		if err != nil {
+			return nil, fmt.Errorf("stage %s: %w", s.Name, err)
+		}
+		return &Job{Code: code, Run: func(env *stage.Env, seed int32) error {
+			filled, err := params.Fill(b.Values, seed, b.Variant, b.Files.Read)
+			if err != nil {
+				return err
+			}
+			return s.Run(env, filled)
+		}}, nil
+	}
+	return compiled, nil
+}
+
+func tableNames(tables []stage.Table) []string {
+	names := make([]string, len(tables))
+	for i, t := range tables {
+		names[i] = t.Schema().Name
+	}
+	return names
+}

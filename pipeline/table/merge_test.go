@@ -1,0 +1,121 @@
+package table_test
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"slices"
+	"testing"
+
+	"example.org/repro/pipeline/table"
+)
+
+func part(data []byte, keys ...*table.Column) table.Part {
+	return table.Part{Load: func() ([]byte, error) { return data, nil }, Keys: keys}
+}
+
+func merged(parts ...table.Part) ([]byte, error) {
+	var file bytes.Buffer
+	_, err := table.Merge(&file, parts)
+	return file.Bytes(), err
+}
+
+func TestMergingGivesTheBytesOfTheWhole(t *testing.T) {
+	rows := everyRows(400)
+	parts := []table.Part{part(must(everyTypes.Encode(nil)))}
+	for chunk := range slices.Chunk(rows, 70) {
+		parts = append(parts, part(must(everyTypes.Encode(chunk))))
+	}
+	if !bytes.Equal(must(merged(parts...)), must(everyTypes.Encode(rows))) {
+		t.Error("the merged file differs from that of all rows")
+	}
+}
+
+func TestNullsAndLabelsAcrossBatches(t *testing.T) {
+	const rows, cut = 1<<20 + 1000, 1<<20 - 7
+	labels, null := make([]string, rows), make([]bool, rows)
+	for i := range labels {
+		labels[i], null[i] = []string{"c", "b", "a"}[i/500_000], i == 3 || i == rows-2
+	}
+	encode := func(from, to int) []byte {
+		return must(must(table.New([]*table.Column{table.NewColumn("x", labels[from:to], null[from:to])}, nil)).Encode())
+	}
+	file := must(merged(part(encode(0, cut)), part(encode(cut, rows))))
+	if !bytes.Equal(file, encode(0, rows)) {
+		t.Error("the merged file differs from that of all rows")
+	}
+	c := must(table.Parse(file)).Columns[0]
+	for i := range rows {
+		if c.IsNull(i) != null[i] || !null[i] && c.Label(i) != labels[i] {
+			t.Fatalf("row %d is %q", i, c.Label(i))
+		}
+	}
+}
+
+func sweepFile() []byte {
+	data := must(table.Import(foreign("polars"), []string{"seed"}))
+	point := func(rate float64, reading string) table.Part {
+		return part(data, table.Constant("train.rate", rate), table.Constant("reading", reading),
+			table.Constant("epochs", int64(7)), table.Constant("floor", true))
+	}
+	return must(merged(point(0.002, "printed"), point(0.001, "floored")))
+}
+
+func TestConstantsLeadTheKey(t *testing.T) {
+	got := must(table.Parse(sweepFile()))
+	var row []string
+	for _, c := range got.Key() {
+		row = append(row, c.Name+"="+c.Text(5))
+	}
+	if want := "[train.rate=0.001 reading=floored epochs=7 floor=true seed=2]"; fmt.Sprint(row) != want || got.Len() != 8 {
+		t.Errorf("row 6 of %d is %s, want %s", got.Len(), row, want)
+	}
+}
+
+func TestAnEmptyPartHasNoSayInTypes(t *testing.T) {
+	encode := func(c *table.Column) []byte { return must(must(table.New([]*table.Column{c}, []string{"x"})).Encode()) }
+	empty, full := encode(table.NewColumn[string]("x", nil, nil)), encode(table.NewColumn("x", []int64{1}, nil))
+	if !bytes.Equal(must(merged(part(empty), part(full), part(empty))), full) {
+		t.Error("empty parts changed the file")
+	}
+}
+
+func TestMergeErrors(t *testing.T) {
+	data := must(everyTypes.Encode(everyRows(2)))
+	loads := 0
+	changing := table.Part{Load: func() ([]byte, error) { loads++; return everyTypes.Encode(everyRows(loads)) }}
+	for want, parts := range map[string][]table.Part{
+		"no parts":                            nil,
+		"part 2: its columns (seed int32":     {part(data), part(foreign("r"))},
+		"part 2: its columns (rate int64 key": {part(data, table.Constant("rate", 0.5)), part(data, table.Constant("rate", int64(1)))},
+		"part 2: duplicate key: part 1":       {part(data), part(data)},
+		`two columns are named "seed"`:        {part(data, table.Constant("seed", int32(1)))},
+		"part 1: the Arrow file is damaged":   {part(data[:100])},
+		"changed during the merge":            {changing},
+		"train: file does not exist":          {{Name: "train", Load: func() ([]byte, error) { return nil, fs.ErrNotExist }}},
+	} {
+		_, err := merged(parts...)
+		wantError(t, err, want)
+	}
+}
+
+// fullDisk fails once it has taken so many bytes.
+type fullDisk int
+
+func (d *fullDisk) Write(p []byte) (int, error) {
+	if *d -= fullDisk(len(p)); *d < 0 {
+		return 0, io.ErrShortWrite
+	}
+	return len(p), nil
+}
+
+func TestMergeReportsAFullDisk(t *testing.T) {
+	data := must(everyTypes.Encode(everyRows(2)))
+	for room := range fullDisk(len(data)) {
+		if _, err := table.Merge(&room, []table.Part{part(data)}); !errors.Is(err, io.ErrShortWrite) {
+			t.Fatalf("got %v", err)
+		}
+	}
+}

@@ -1,0 +1,130 @@
+// Package trial lays out a pair of items in time, and measures the response to it.
+package trial
+
+import (
+	"fmt"
+
+	"example.org/repro/pipeline/stage"
+	"example.org/repro/simkernel/erp"
+	"example.org/repro/stages/n400/n400rows"
+)
+
+// Layout holds the durations of a pair's parts, and where its N400 is measured.
+type Layout struct {
+	ItemSteps  int `param:"pairs.item_steps" default:"16" range:"[1,200]" source:"stated" doc:"How many steps the prime, and then the target, is shown."`
+	GapSteps   int `param:"pairs.gap_steps" default:"1" range:"[0,500]" source:"stated" doc:"The blank steps between prime and target. Units stay tired through them."`
+	RestSteps  int `param:"pairs.rest_steps" default:"17" range:"[0,500]" source:"stated" doc:"The blank steps after the target."`
+	WindowFrom int `param:"pairs.window_from" default:"7" range:"[1,700]" source:"reading" doc:"The first step of the N400 window, counted from an item's onset."`
+	WindowTo   int `param:"pairs.window_to" default:"11" range:"[1,700]" source:"reading" doc:"The last step of the N400 window, counted from an item's onset."`
+	PeakFrom   int `param:"pairs.peak_from" default:"3" range:"[1,200]" source:"reading" doc:"A trial's peak is sought from this step of an item to its last. Earlier steps still echo the item before."`
+	PeakRadius int `param:"pairs.peak_radius" default:"1" range:"[0,100]" source:"reading" doc:"The peak measure takes in this many steps on each side of the peak."`
+}
+
+// Histogram holds the grain of the histogram that pairs writes and bins regroups.
+type Histogram struct {
+	Levels int `param:"pairs.levels" default:"840" range:"[2,30000]" source:"setting" doc:"The levels at which firing rates are counted. Every value of bins.counts must divide it."`
+}
+
+// Check finds a measure that does not fit in the trial.
+func (l Layout) Check() error {
+	switch {
+	case l.WindowFrom > l.WindowTo:
+		return stage.Invalid("pairs.window_from", "%d is after pairs.window_to, which is %d", l.WindowFrom, l.WindowTo)
+	case l.WindowTo > l.ItemSteps+l.RestSteps:
+		return stage.Invalid("pairs.window_to", "%d is past the end of the trial, which is pairs.item_steps + pairs.rest_steps = %d steps from the target's onset",
+			l.WindowTo, l.ItemSteps+l.RestSteps)
+	case l.PeakFrom > l.ItemSteps:
+		return stage.Invalid("pairs.peak_from", "%d is past the item's last step; pairs.item_steps is %d", l.PeakFrom, l.ItemSteps)
+	}
+	return nil
+}
+
+// maxSteps bounds the steps of all trials together, whose simulated ERP is held in memory.
+const maxSteps = 50_000_000
+
+// CheckSize refuses more trials than fit in memory.
+func (l Layout) CheckSize(trials int) error {
+	if steps := l.Timing().Steps(); trials*steps > maxSteps {
+		return fmt.Errorf("%d pairs of %d steps are more than the limit of %d steps in all; use fewer or shorter pairs", trials, steps, maxSteps)
+	}
+	return nil
+}
+
+// Timing is the layout as the kernel takes it.
+func (l Layout) Timing() erp.Timing {
+	return erp.Timing{Item: l.ItemSteps, Gap: l.GapSteps, Tail: l.RestSteps}
+}
+
+// Position is an item's place in a pair.
+type Position int
+
+// The positions.
+const (
+	Prime Position = iota
+	Target
+)
+
+// Span gives the steps of the window or of the whole item.
+func (l Layout) Span(at Position, m n400rows.Measure) erp.Span {
+	before := int(at) * (l.ItemSteps + l.GapSteps)
+	if m == n400rows.Window {
+		return erp.Span{First: before + l.WindowFrom, Last: before + l.WindowTo}
+	}
+	return erp.Span{First: before + 1, Last: before + l.ItemSteps}
+}
+
+// Moment describes a step.
+func (l Layout) Moment(step int) n400rows.Moment {
+	within := func(s erp.Span) bool { return s.First <= step && step <= s.Last }
+	m := n400rows.Moment{
+		Step: int16(step), Showing: n400rows.ShowingRest,
+		InWindow: within(l.Span(Prime, n400rows.Window)) || within(l.Span(Target, n400rows.Window)),
+	}
+	switch target := l.Span(Target, n400rows.WholeItem); {
+	case step <= l.ItemSteps:
+		m.Showing = n400rows.ShowingPrime
+	case step < target.First:
+		m.Showing = n400rows.ShowingGap
+	case within(target):
+		m.Showing = n400rows.ShowingTarget
+	}
+	return m
+}
+
+// Measure sums up the response to one item of a trial. Of equal peaks the first counts.
+func (l Layout) Measure(serp []float32, at Position) n400rows.Amplitudes {
+	whole := l.Span(at, n400rows.WholeItem)
+	peak := whole.First + l.PeakFrom - 1
+	for step := peak + 1; step <= whole.Last; step++ {
+		if serp[step-1] > serp[peak-1] {
+			peak = step
+		}
+	}
+	return n400rows.Amplitudes{
+		Window:    meanOver(serp, l.Span(at, n400rows.Window)),
+		WholeItem: meanOver(serp, whole),
+		Peak:      meanOver(serp, erp.Span{First: max(peak-l.PeakRadius, 1), Last: min(peak+l.PeakRadius, len(serp))}),
+		PeakStep:  int16(peak),
+	}
+}
+
+func meanOver(serp []float32, s erp.Span) float32 {
+	var sum float64
+	for _, value := range serp[s.First-1 : s.Last] {
+		sum += float64(value)
+	}
+	return float32(sum / float64(s.Last-s.First+1))
+}
+
+// MeanWave averages one or more waves, step by step.
+func MeanWave(waves [][]float32) []float32 {
+	mean := make([]float32, len(waves[0]))
+	for step := range mean {
+		var sum float64
+		for _, wave := range waves {
+			sum += float64(wave[step])
+		}
+		mean[step] = float32(sum / float64(len(waves)))
+	}
+	return mean
+}

@@ -1,0 +1,146 @@
+// Package lexicon is the stage that makes the N400 model's items: the paper's artificial ones, or a user's.
+package lexicon
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"example.org/repro/pipeline/stage"
+	"example.org/repro/simkernel/fmath"
+	"example.org/repro/stages/n400/n400rows"
+	"example.org/repro/stages/wordlist"
+)
+
+// Params is all that the stage reads.
+type Params struct {
+	stage.Seeded
+	Source    wordlist.Source
+	Words     int    `param:"lexicon.words" default:"65" range:"[1,20000]" source:"stated" doc:"Without lexicon.file: how many of the consonant-vowel-consonant strings become words. The others are pseudowords."`
+	Acronyms  int    `param:"lexicon.acronyms" default:"12" range:"[0,20000]" source:"stated" doc:"Without lexicon.file: how many of the strings with their one vowel at an end become acronyms. The others are illegal strings."`
+	Nonwords  int    `param:"lexicon.nonwords" default:"300" range:"[0,10000]" source:"setting" doc:"The most pseudowords, and the most illegal strings, that are generated. A type that lexicon.file has is not added to."`
+	Weighting string `param:"lexicon.frequency_weighting" default:"log" choices:"log,linear,none" source:"reading" doc:"How a frequency f in lexicon.file weights its item's loss: by ln(2 + f), by f itself, or not at all. The weights are scaled to a mean of 1."`
+	Meanings  Meanings
+}
+
+// Stage is the lexicon stage.
+var Stage = stage.Define(stage.Spec{
+	Name:   "lexicon",
+	Doc:    "Makes the words, acronyms, pseudowords and illegal strings, with their input patterns and meanings.",
+	Writes: []stage.Table{n400rows.Items, n400rows.Letters, n400rows.Features},
+}, run)
+
+// Validate implements stage.Validator.
+func (p Params) Validate() error {
+	_, _, err := p.load()
+	return err
+}
+
+func (p Params) load() (wordlist.Alphabet, wordlist.List, error) {
+	alphabet, list, err := p.Source.Load()
+	if err != nil {
+		return alphabet, list, err
+	}
+	trained := p.Words + p.Acronyms
+	if p.Source.File.Given {
+		trained, err = len(trainedOf(list.Entries)), p.checkWeights(list)
+	} else {
+		err = p.checkArtificial(alphabet)
+	}
+	return alphabet, list, cmp.Or(err, p.Meanings.check(list.Features, trained))
+}
+
+func run(env *stage.Env, p Params) error {
+	alphabet, list, err := p.load()
+	if err != nil {
+		return err
+	}
+	if p.Source.File.Given {
+		sortEntries(list.Entries)
+		list.Entries = append(list.Entries, p.missingNonwords(list.Entries, alphabet)...)
+	} else {
+		list.Entries = p.artificial(alphabet)
+	}
+	sortEntries(list.Entries)
+
+	trained := trainedOf(list.Entries)
+	meanings, weights := p.Meanings.assign(p.Seed, trained, list.Features), p.lossWeights(trained, list.HasFrequency)
+	near := newNeighbourhood(trained)
+	items := make([]n400rows.Item, len(list.Entries))
+	for i, e := range list.Entries {
+		items[i] = n400rows.Item{Seed: p.Seed, Item: e.Item, Type: e.Type, Neighbours: int16(near.size(e))}
+		if items[i].Input, err = alphabet.Encode(e.Item); err != nil {
+			return err
+		}
+		if i < len(trained) {
+			items[i].Meaning, items[i].LossWeight = meanings[i], weights[i]
+		}
+	}
+	if len(list.Features) > 0 {
+		err = stage.Write(env, n400rows.Features, featureRows(p.Seed, list.Features))
+	}
+	return errors.Join(err, stage.Write(env, n400rows.Items, items), stage.Write(env, n400rows.Letters, letterRows(p.Seed, alphabet)))
+}
+
+// sortEntries puts the trained types first, and makes the order of a file's rows irrelevant.
+func sortEntries(entries []wordlist.Entry) {
+	slices.SortFunc(entries, func(a, b wordlist.Entry) int {
+		return cmp.Or(slices.Index(n400rows.Types, a.Type)-slices.Index(n400rows.Types, b.Type), strings.Compare(a.Item, b.Item))
+	})
+}
+
+func trainedOf(entries []wordlist.Entry) []wordlist.Entry {
+	return slices.DeleteFunc(slices.Clone(entries), func(e wordlist.Entry) bool { return !e.Type.Trained() })
+}
+
+func letterRows(seed int32, alphabet wordlist.Alphabet) []n400rows.Letter {
+	var rows []n400rows.Letter
+	for _, letter := range alphabet.Letters() {
+		rows = append(rows, n400rows.Letter{Seed: seed, Letter: string(letter), Vowel: alphabet.IsVowel(letter), Code: alphabet.Code(letter)})
+	}
+	return rows
+}
+
+func featureRows(seed int32, features []string) []n400rows.Feature {
+	rows := make([]n400rows.Feature, len(features))
+	for i, name := range features {
+		rows[i] = n400rows.Feature{Seed: seed, Unit: int16(i + 1), Feature: name}
+	}
+	return rows
+}
+
+// leastLinearFrequency keeps every weight well within float32.
+const leastLinearFrequency = 1e-12
+
+func (p Params) checkWeights(list wordlist.List) error {
+	for _, e := range list.Entries {
+		if p.Weighting == "linear" && list.HasFrequency && e.Type.Trained() && e.Frequency < leastLinearFrequency {
+			return stage.Invalid("lexicon.file", "line %d: with the frequency %v and lexicon.frequency_weighting = linear, %q would never be trained; raise it, or use log",
+				e.Line, e.Frequency, e.Item)
+		}
+	}
+	return nil
+}
+
+// lossWeights have a mean of 1, so that the unit of frequency does not act as a learning rate.
+func (p Params) lossWeights(trained []wordlist.Entry, hasFrequency bool) []float32 {
+	raw := make([]float64, len(trained))
+	var sum float64
+	for i, e := range trained {
+		switch {
+		case !hasFrequency || p.Weighting == "none":
+			raw[i] = 1
+		case p.Weighting == "linear":
+			raw[i] = e.Frequency
+		default:
+			raw[i] = fmath.Log(2 + e.Frequency)
+		}
+		sum += raw[i]
+	}
+	weights := make([]float32, len(raw))
+	for i := range weights {
+		weights[i] = float32(raw[i] * float64(len(raw)) / sum)
+	}
+	return weights
+}

@@ -1,0 +1,88 @@
+// Package pairs is the stage that shows the trained network each item after itself and after other items.
+package pairs
+
+import (
+	"errors"
+
+	"example.org/repro/pipeline/stage"
+	"example.org/repro/simkernel/erp"
+	"example.org/repro/stages/n400/internal/network"
+	"example.org/repro/stages/n400/internal/trial"
+	"example.org/repro/stages/n400/n400rows"
+)
+
+// Params is all that the stage reads.
+type Params struct {
+	stage.Replicate
+	Layout    trial.Layout
+	Primes    int `param:"pairs.primes" default:"11" range:"[1,1000]" source:"reading" doc:"How many unrelated primes of its own type each target gets. More make the unrelated condition less noisy."`
+	Histogram trial.Histogram
+	Record    []string `param:"pairs.record" default:"" source:"setting" doc:"Targets for which every semantic unit's activation goes into the table activity, or * for all, which takes about 2 GB of memory for each job."`
+	Units     network.Whole
+}
+
+// Stage is the pairs stage.
+var Stage = stage.Define(stage.Spec{
+	Name:  "pairs",
+	Doc:   "Shows each item after itself and after unrelated primes, and records the simulated ERP and the firing rates.",
+	Reads: []stage.Table{n400rows.Items, n400rows.Weights},
+	Writes: []stage.Table{
+		n400rows.SERP, n400rows.Waves, n400rows.Blank, n400rows.Trials, n400rows.Reductions, n400rows.Levels, n400rows.Activity,
+	},
+}, run)
+
+// Validate implements stage.Validator.
+func (p Params) Validate() error { return p.Layout.Check() }
+
+func run(env *stage.Env, p Params) error {
+	items, err := stage.Read(env, n400rows.Items)
+	if err != nil {
+		return err
+	}
+	weights, sizes, err := network.ReadWeights(env, n400rows.Weights)
+	if err != nil {
+		return err
+	}
+	d, err := newDesign(items, p)
+	if err != nil {
+		return err
+	}
+	recorder, err := newRecorder(d, p, sizes.Semantics)
+	if err != nil {
+		return err
+	}
+	inputs := make([][]float32, len(items))
+	for i, item := range items {
+		inputs[i] = network.Pattern(item.Input)
+	}
+
+	config, histogram, done := p.Units.Config(p.Network, sizes), d.newHistogram(p), 0
+	serp, err := erp.RunPairs(env.Context, config, weights, inputs, d.pairs, p.Layout.Timing(), func(a *erp.Activity) {
+		histogram.Add(a)
+		recorder.add(a)
+		done += len(a.Pairs)
+		env.Progress(done, len(d.pairs))
+	})
+	if err != nil {
+		return err
+	}
+	blank, err := erp.RunBlank(config, weights, p.Layout.ItemSteps)
+	if err != nil {
+		return err
+	}
+
+	r := results{design: d, layout: p.Layout, serp: serp}
+	points, waves := r.waveRows()
+	trials := r.trialRows()
+	if len(p.Record) > 0 {
+		err = stage.Write(env, n400rows.Activity, recorder.rows)
+	}
+	return errors.Join(err,
+		stage.Write(env, n400rows.SERP, points),
+		stage.Write(env, n400rows.Waves, waves),
+		stage.Write(env, n400rows.Blank, r.blankRows(blank)),
+		stage.Write(env, n400rows.Trials, trials),
+		stage.Write(env, n400rows.Reductions, r.reductionRows(trials)),
+		stage.Write(env, n400rows.Levels, d.levelRows(histogram)),
+	)
+}

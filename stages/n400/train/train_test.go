@@ -1,0 +1,208 @@
+package train_test
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"math"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"example.org/repro/pipeline/param"
+	"example.org/repro/pipeline/stage"
+	"example.org/repro/simkernel/erp"
+	"example.org/repro/stages/internal/stagetest"
+	"example.org/repro/stages/n400/internal/learning"
+	"example.org/repro/stages/n400/internal/network"
+	"example.org/repro/stages/n400/lexicon"
+	"example.org/repro/stages/n400/n400rows"
+	"example.org/repro/stages/n400/pretrain"
+	"example.org/repro/stages/n400/train"
+)
+
+type set = stagetest.Set
+
+var short = set{"pretrain.epochs": "30", "train.epochs": "20"}
+
+// The kernel's own defaults are checked against reference values, so the stages' must give the same bits.
+func TestBothPhasesAgainstTheKernelAtItsDefaults(t *testing.T) {
+	for _, name := range n400rows.Networks {
+		run := stagetest.Run{Seed: 7, Network: string(name)}.Then(t, short, lexicon.Stage, pretrain.Stage, train.Stage)
+		items := stagetest.Rows(t, run, n400rows.Items)[:77]
+		var examples []erp.Example
+		for _, item := range items {
+			examples = append(examples, erp.Example{Input: network.Pattern(item.Input), Meaning: network.Pattern(item.Meaning), Weight: 1})
+		}
+		config := erp.DefaultConfig()
+		if name == n400rows.Control {
+			config.Envelope = erp.EnvelopeNone
+		}
+		want := erp.Trained{Weights: erp.Weights{}}
+		for i, phase := range []erp.Phase{erp.Early, erp.Late} {
+			training := erp.DefaultTraining(phase)
+			training.Epochs = 30 - 10*i
+			maps.Copy(want.Weights, erp.Draw(7, phase, config.Sizes, erp.DefaultStart(phase)))
+			var err error
+			if want, err = erp.Train(t.Context(), phase, config, want.Weights, examples, training); err != nil {
+				t.Fatal(err)
+			}
+		}
+
+		weights := stagetest.Rows(t, run, n400rows.Weights)
+		if count := 2*15*20 + 20*50 + 50*50 + 2*50*30 + 3*(20+15+50+50) + 30; len(weights) != count {
+			t.Errorf("%d weights, want %d", len(weights), count)
+		}
+		for _, w := range weights {
+			m := want.Weights[erp.Projection{From: erp.Layer(w.From), To: erp.Layer(w.To)}]
+			if value := m.At(int(w.FromUnit)-1, int(w.ToUnit)-1); w.Value != value || w.Seed != 7 || w.Network != name {
+				t.Fatalf("got %+v, want the value %v", w, value)
+			}
+		}
+		for i, score := range stagetest.Rows(t, run, n400rows.TrainAccuracy) {
+			if o := want.Outcomes[i]; score.Item != items[i].Item || score.Nearest != o.Nearest || score.Strict != o.Strict {
+				t.Errorf("got %+v, want %+v", score, o)
+			}
+		}
+		got, last := stagetest.Rows(t, run, n400rows.TrainCurve)[1], want.Curve[1]
+		if got.Epoch != 20 || got.Loss != float32(last.Loss) || math.Round(float64(got.Nearest)*.77) != float64(last.Nearest) {
+			t.Errorf("the curve ends in %+v, want %+v", got, last)
+		}
+	}
+}
+
+func TestDefaultScheduleIsThePapers(t *testing.T) {
+	if early, late := param.Defaults[pretrain.Params]("alpha").Schedule, param.Defaults[train.Params]("alpha").Schedule; early.Epochs != 20000 || late.Epochs != 15000 {
+		t.Errorf("%d and %d epochs", early.Epochs, late.Epochs)
+	}
+}
+
+// otherValue is a valid value that a short run can tell from the default.
+func otherValue(d param.Decl) string {
+	special := set{
+		"alpha.envelope": "floored", "alpha.early_threshold": "0.1", "units.clamp": "2", "inhibition.elbow": "0.01", "start.bias": "-4",
+		"learning.min_multiplier": "1", "learning.max_multiplier": "1", "learning.error_floor": "0.2", "learning.weight_floor": "0.05",
+		"learning.strict_threshold": "1e-9", "learning.curve_every": "7", "pretrain.epochs": "3", "train.epochs": "3",
+	}
+	if value, ok := special[string(d.Key)]; ok {
+		return value
+	}
+	if d.Auto {
+		return "3"
+	}
+	value, _ := strconv.ParseFloat(d.Default.String(), 64)
+	if d.Kind == param.Int {
+		return fmt.Sprint(value - 1)
+	}
+	return fmt.Sprint(value * .75)
+}
+
+func TestEachParameterActsButAlphaNotOnTheControl(t *testing.T) {
+	// So small a lexicon is learned in a few epochs, which lets the envelope and the strict threshold matter.
+	base := set{"lexicon.file": "item,features\nab,x\nba,y\n", "pretrain.epochs": "400", "train.epochs": "400", "layers.hidden2": "12", "layers.cleanup": "4"}
+	for _, name := range n400rows.Networks {
+		before := stagetest.Run{Seed: 1, Network: string(name)}.Then(t, base, lexicon.Stage)
+		for _, s := range []stage.Stage{pretrain.Stage, train.Stage} {
+			declared, err := param.Analyse(s.Params)
+			if err != nil {
+				t.Fatal(err)
+			}
+			usual := before.Then(t, base, s)
+			for _, d := range declared.Decls {
+				key := string(d.Key)
+				if name == n400rows.Control && !strings.HasPrefix(key, "alpha.") {
+					continue
+				}
+				changed := before.Then(t, base.With(set{key: otherValue(d)}), s)
+				same := cmp.Equal(changed.Tables, usual.Tables, cmp.Comparer(bytes.Equal))
+				// Semantic training does not run the autoencoder.
+				if idle := name == n400rows.Control || s.Name == "train" && key == "units.autoencoder_integration"; same != idle {
+					t.Errorf("%s of %s: is the output the same with %s = %s? %v", s.Name, name, key, otherValue(d), same)
+				}
+			}
+			before = usual
+		}
+	}
+}
+
+func TestLayersAndStartingWeightsFollowTheLexicon(t *testing.T) {
+	s := set{"lexicon.length": "4", "lexicon.words": "296", "pretrain.epochs": "0", "train.epochs": "0"}
+	run := stagetest.Start(t, s, lexicon.Stage, pretrain.Stage, train.Stage)
+	var hidden1, hidden2 int16
+	var largest float32
+	for _, w := range stagetest.Rows(t, run, n400rows.Weights) {
+		if w.From == "hidden1" && w.To == "hidden2" {
+			hidden1, hidden2, largest = max(hidden1, w.FromUnit), max(hidden2, w.ToUnit), max(largest, w.Value)
+		}
+	}
+	if limit := .1 * 20 / float32(hidden1); hidden1 != 38 || hidden2 != 141 || largest > limit || largest < .99*limit {
+		t.Errorf("%d and %d hidden units, with weights up to %v", hidden1, hidden2, largest)
+	}
+}
+
+func TestNoteWhenNotLearned(t *testing.T) {
+	stalled := set{"train.rate": "1e-12", "learning.curve_every": "1"}
+	for want, s := range map[string]set{
+		"and 73 are needed. It was not done learning: raise pretrain.epochs (now 30)": nil,
+		"and 75 are needed. Learning had stalled: raise layers.hidden2 (now 50)":      stalled,
+		"try alpha.envelope = alpha": {"alpha.envelope": "printed"},
+	} {
+		notes := stagetest.Start(t, short.With(s), lexicon.Stage, pretrain.Stage, train.Stage).Notes
+		if !strings.Contains(strings.Join(notes, "\n"), want) {
+			t.Errorf("the notes are %q, want one with %q", notes, want)
+		}
+	}
+	if notes := stagetest.Start(t, short.With(set{"lexicon.file": "cat"}), lexicon.Stage, pretrain.Stage, train.Stage).Notes; len(notes) > 0 {
+		t.Errorf("a lone word is always nearest to itself, but the notes are %q", notes)
+	}
+}
+
+func TestLearningIsJudgedInProportion(t *testing.T) {
+	for items, want := range map[int][2]int{1: {1, 1}, 77: {73, 75}, 154: {146, 150}, 300: {285, 293}} {
+		if got := [2]int{learning.Needed(erp.Early, items), learning.Needed(erp.Late, items)}; got != want {
+			t.Errorf("%d items need %v, want %v", items, got, want)
+		}
+	}
+}
+
+func TestContradictionsAreRefused(t *testing.T) {
+	for _, s := range []stage.Stage{pretrain.Stage, train.Stage} {
+		stagetest.Refuses(t, set{"learning.steps": "3"}, s, "learning.scored_steps: 4 is above learning.steps")
+		stagetest.Refuses(t, set{"start.weight_min": "0.5"}, s, s.Name+".start_max")
+		stagetest.Refuses(t, set{"start.bias": "0"}, s, "learning.bias_ceiling")
+		stagetest.Refuses(t, set{"start.from_inh_min": "-0.1"}, s, "start.from_inh_max")
+	}
+}
+
+// Time per epoch should grow in proportion to the items while the layers keep their sizes.
+func BenchmarkEpochByItems(b *testing.B) {
+	for _, items := range []int{500, 1000, 2000, 5000} {
+		b.Run(fmt.Sprint(items), func(b *testing.B) {
+			const epochs = 100
+			s := set{
+				"lexicon.length": "5", "lexicon.words": fmt.Sprint(items), "lexicon.acronyms": "0", "lexicon.semantic_units": "100",
+				"layers.hidden1": "50", "layers.hidden2": "150", "pretrain.epochs": "100", "train.epochs": fmt.Sprint(epochs),
+			}
+			run := stagetest.Start(b, s, lexicon.Stage, pretrain.Stage)
+			for b.Loop() {
+				run.Then(b, s, train.Stage)
+			}
+			b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(b.N*epochs*items), "µs/item/epoch")
+		})
+	}
+}
+
+func TestFrequencyWeightsTheLoss(t *testing.T) {
+	// Untrained, the loss is the weighted sum of the items' own: with weights of 1.5 and 0.5 it moves away from the
+	// plain sum as far as it moves the other way with 0.5 and 1.5.
+	loss := func(cat, dog int) float64 {
+		file := fmt.Sprintf("item,frequency,features\ncat,%d,a b c\ndog,%d,d\n", cat, dog)
+		s := set{"lexicon.file": file, "lexicon.frequency_weighting": "linear", "pretrain.epochs": "0", "train.epochs": "0"}
+		return float64(stagetest.Rows(t, stagetest.Start(t, s, lexicon.Stage, pretrain.Stage, train.Stage), n400rows.TrainCurve)[0].Loss)
+	}
+	if more, plain, less := loss(3, 1), loss(7, 7), loss(1, 3); !(more > 1.1*plain && math.Abs(more+less-2*plain) < 1e-3) {
+		t.Errorf("the losses are %v, %v and %v", more, plain, less)
+	}
+}
