@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.org/repro/pipeline/stage"
+	"example.org/repro/stages/n400/internal/network"
 	"example.org/repro/stages/n400/internal/trial"
 	"example.org/repro/stages/n400/n400rows"
 )
@@ -72,7 +73,14 @@ func run(env *stage.Env, p Params) error {
 		return err
 	}
 	counts := slices.Compact(slices.Sorted(slices.Values(p.Counts)))
-	var rows []n400rows.Bin
+	most := 0
+	for _, count := range counts {
+		most += count * len(n400rows.Types) * len(n400rows.Conditions) * len(n400rows.Spans)
+	}
+	if err := env.Reserve(network.TableBytes(n400rows.Levels, len(levels)) + network.TableBytes(n400rows.Bins, most)); err != nil {
+		return err
+	}
+	rows := make([]n400rows.Bin, 0, most)
 	for len(levels) > 0 {
 		end := 1
 		for end < len(levels) && levels[end].Cell == levels[0].Cell {

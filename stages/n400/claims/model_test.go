@@ -6,9 +6,9 @@ import (
 	"testing"
 
 	"example.org/repro/results/claimrows"
-	"example.org/repro/stages/n400/claims"
 	"example.org/repro/stages/internal/stagetest"
 	"example.org/repro/stages/n400/bins"
+	"example.org/repro/stages/n400/claims"
 	"example.org/repro/stages/n400/lexicon"
 	"example.org/repro/stages/n400/n400rows"
 	"example.org/repro/stages/n400/pairs"

@@ -61,6 +61,16 @@ func (p Params) load() (stimuli, error) {
 	return s, nil
 }
 
+// bytes estimates the stage's memory.
+func (p Params) bytes(s stimuli, sizes erp.Sizes) int64 {
+	const parsedPair = 1000 // what reading a line of the file allocates
+	timing, pairs := p.Layout.Timing(), len(s.pairs)
+	return network.WeightBytes(sizes, erp.Early, erp.Late) + erp.PairsBytes(sizes, pairs, timing) +
+		int64(pairs)*parsedPair + int64(len(s.patterns))*int64(5*sizes.Input) +
+		network.TableBytes(n400rows.ExperimentTrials, pairs) +
+		network.TableBytes(n400rows.ExperimentWaves, min(pairs, maxConditions)*timing.Steps())
+}
+
 func run(env *stage.Env, p Params) error {
 	s, err := p.load()
 	if err != nil {
@@ -68,6 +78,9 @@ func run(env *stage.Env, p Params) error {
 	}
 	weights, sizes, err := network.ReadWeights(env, n400rows.Weights)
 	if err != nil {
+		return err
+	}
+	if err := env.Reserve(p.bytes(s, sizes)); err != nil {
 		return err
 	}
 	inputs, pairs := s.trials()

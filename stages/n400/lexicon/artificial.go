@@ -10,16 +10,23 @@ import (
 // maxStrings bounds the strings with one vowel, which are all listed before some are drawn.
 const maxStrings = 1_000_000
 
+// stringsPerPosition counts the strings that have their one vowel at a given position, up to maxStrings.
+func stringsPerPosition(a wordlist.Alphabet) int {
+	count := len(a.Vowels)
+	for range a.Slots - 1 {
+		count = min(count*len(a.Consonants), maxStrings)
+	}
+	return count
+}
+
 func (p Params) checkArtificial(a wordlist.Alphabet) error {
 	if a.Slots < 3 {
 		return stage.Invalid("lexicon.length", "without lexicon.file an item needs at least 3 letters, to have a vowel in the middle")
 	}
-	perPosition := len(a.Vowels)
-	for range a.Slots - 1 {
-		if perPosition *= len(a.Consonants); perPosition*a.Slots > maxStrings {
-			return stage.Invalid("lexicon.length", "%d consonants and %d vowels make more than the limit of %d strings of %d letters; use fewer, or lexicon.file",
-				len(a.Consonants), len(a.Vowels), maxStrings, a.Slots)
-		}
+	perPosition := stringsPerPosition(a)
+	if perPosition*a.Slots > maxStrings {
+		return stage.Invalid("lexicon.length", "%d consonants and %d vowels make more than the limit of %d strings of %d letters; use fewer, or lexicon.file",
+			len(a.Consonants), len(a.Vowels), maxStrings, a.Slots)
 	}
 	switch wordlike, others := perPosition*(a.Slots-2), perPosition*2; {
 	case p.Words > wordlike:

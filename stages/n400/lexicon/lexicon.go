@@ -51,9 +51,23 @@ func (p Params) load() (wordlist.Alphabet, wordlist.List, error) {
 	return alphabet, list, cmp.Or(err, p.Meanings.check(list.Features, trained))
 }
 
+// bytes estimates the stage's memory.
+func (p Params) bytes(alphabet wordlist.Alphabet, list wordlist.List) int64 {
+	const perString, perEntry, meaningCopies = 100, 3000, 6
+	trained, candidates := len(trainedOf(list.Entries)), 0
+	if !p.Source.File.Given {
+		trained, candidates = p.Words+p.Acronyms, alphabet.Slots*stringsPerPosition(alphabet)
+	}
+	entries, units := max(len(list.Entries), trained)+2*p.Nonwords, cmp.Or(len(list.Features), p.Meanings.units(trained))
+	return int64(candidates*perString + entries*perEntry + trained*units*meaningCopies)
+}
+
 func run(env *stage.Env, p Params) error {
 	alphabet, list, err := p.load()
 	if err != nil {
+		return err
+	}
+	if err := env.Reserve(p.bytes(alphabet, list)); err != nil {
 		return err
 	}
 	if p.Source.File.Given {

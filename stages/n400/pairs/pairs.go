@@ -34,6 +34,16 @@ var Stage = stage.Define(stage.Spec{
 // Validate implements stage.Validator.
 func (p Params) Validate() error { return p.Layout.Check() }
 
+// bytes estimates the stage's memory.
+func (p Params) bytes(d design, sizes erp.Sizes, recorded int) int64 {
+	timing, conditions := p.Layout.Timing(), len(n400rows.Conditions)
+	return network.WeightBytes(sizes, erp.Early, erp.Late) + erp.PairsBytes(sizes, len(d.pairs), timing) +
+		network.TableBytes(n400rows.SERP, len(d.items)*conditions*timing.Steps()) +
+		network.TableBytes(n400rows.Trials, len(d.pairs)) +
+		network.TableBytes(n400rows.Levels, len(d.groups)*conditions*len(n400rows.Spans)*p.Histogram.Levels) +
+		network.TableBytes(n400rows.Activity, recorded)
+}
+
 func run(env *stage.Env, p Params) error {
 	items, err := stage.Read(env, n400rows.Items)
 	if err != nil {
@@ -51,6 +61,10 @@ func run(env *stage.Env, p Params) error {
 	if err != nil {
 		return err
 	}
+	if err := env.Reserve(p.bytes(d, sizes, recorder.count)); err != nil {
+		return err
+	}
+	recorder.rows = make([]n400rows.Activation, recorder.count)
 	inputs := make([][]float32, len(items))
 	for i, item := range items {
 		inputs[i] = network.Pattern(item.Input)

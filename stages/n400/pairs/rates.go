@@ -56,6 +56,7 @@ type recorder struct {
 	design
 	steps, units int
 	offsets      map[int]int // from a pair to its first row
+	count        int         // of rows, which the caller allocates
 	rows         []n400rows.Activation
 }
 
@@ -79,7 +80,7 @@ func newRecorder(d design, p Params, units int) (*recorder, error) {
 	if rows > maxActivityRows {
 		return nil, stage.Invalid("pairs.record", "%d rows of activity are more than the limit of %d; name fewer targets", rows, maxActivityRows)
 	}
-	r.rows = make([]n400rows.Activation, rows)
+	r.count = rows
 	return r, nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"maps"
 	"math"
+	"slices"
 
 	"example.org/repro/pipeline/stage"
 	"example.org/repro/pipeline/table"
@@ -63,6 +64,10 @@ func (o Outputs) Tables() []stage.Table { return []stage.Table{o.Weights, o.Curv
 
 // Run draws the phase's weights, trains them, writes the tables, and leaves a note if too little was learned.
 func (j Job) Run(env *stage.Env, out Outputs) error {
+	phases := slices.Compact([]erp.Phase{erp.Early, j.Phase})
+	if err := env.Reserve(j.bytes(phases)); err != nil {
+		return err
+	}
 	w := erp.Draw(uint64(j.Replicate.Seed), j.Phase, j.Config.Sizes, j.start())
 	maps.Copy(w, j.Frozen)
 	training := j.training()
@@ -73,15 +78,19 @@ func (j Job) Run(env *stage.Env, out Outputs) error {
 	}
 	j.advise(env, trained.Curve)
 
-	phases := []erp.Phase{erp.Early}
-	if j.Phase == erp.Late {
-		phases = append(phases, erp.Late)
-	}
 	return errors.Join(
 		stage.Write(env, out.Weights, network.WeightRows(j.Replicate, trained.Weights, phases...)),
 		stage.Write(env, out.Curve, j.curveRows(trained.Curve)),
 		stage.Write(env, out.Accuracy, j.scoreRows(trained.Outcomes)),
 	)
+}
+
+// bytes estimates the job's memory.
+func (j Job) bytes(phases []erp.Phase) int64 {
+	sizes, items, first := j.Config.Sizes, len(j.Lessons.Names), j.Lessons.Examples[0]
+	lessons := int64(items) * int64(6*(len(first.Input)+len(first.Meaning)))
+	return lessons + erp.TrainBytes(j.Phase, sizes, items, j.Rule.Update.Steps) + network.WeightBytes(sizes, phases...) +
+		network.TableBytes(n400rows.TrainAccuracy, items) + network.TableBytes(n400rows.TrainCurve, j.Schedule.Epochs/j.Rule.Update.CurveEvery)
 }
 
 func (j Job) start() erp.Start {

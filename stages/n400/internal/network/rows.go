@@ -27,7 +27,11 @@ func Pattern(bits string) []float32 {
 
 // WeightRows lists the weights of some phases.
 func WeightRows(of n400rows.Replicate, w erp.Weights, phases ...erp.Phase) []n400rows.Weight {
-	var rows []n400rows.Weight
+	count := 0
+	for _, m := range w {
+		count += len(m.Values)
+	}
+	rows := make([]n400rows.Weight, 0, count)
 	for _, phase := range phases {
 		for _, p := range phase.Projections() {
 			m := w[p]
@@ -46,7 +50,7 @@ func WeightRows(of n400rows.Replicate, w erp.Weights, phases ...erp.Phase) []n40
 
 // ReadWeights reads one network's weights, and the sizes of the layers that they cover.
 func ReadWeights(env *stage.Env, t table.Of[n400rows.Weight]) (erp.Weights, erp.Sizes, error) {
-	rows, err := stage.Read(env, t)
+	rows, err := readReserved(env, t)
 	if err != nil {
 		return nil, erp.Sizes{}, err
 	}
