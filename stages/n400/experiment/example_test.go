@@ -20,7 +20,7 @@ import (
 func TestTheExampleIsBalanced(t *testing.T) {
 	s := set{"pretrain.epochs": "0", "train.epochs": "0"}
 	for key, name := range map[string]string{"lexicon.file": "words.csv", "pairs.file": "pairs.csv"} {
-		data, err := os.ReadFile("../../examples/effects/" + name)
+		data, err := os.ReadFile("../../../examples/effects/" + name)
 		if err != nil {
 			t.Fatal(err)
 		}
