@@ -62,9 +62,13 @@ func Current(set, run *manifest.Manifest) bool {
 // gitAttributes keeps git from converting line ends in tables, and names the driver that shows them as text.
 const gitAttributes = "*.arrow binary diff=repro\n"
 
-// Update replaces the set in dir, all at once, by the run that m describes and whose folder is files.
-func Update(dir string, m *manifest.Manifest, files fs.FS) error {
-	err := folder.Publish(dir, folder.Publication{Golden: true, Fill: func(staging *folder.Staging) error {
+// Update is Replace without news of kept files.
+func Update(dir string, m *manifest.Manifest, files fs.FS) error { return Replace(dir, m, files, nil) }
+
+// Replace replaces the set in dir, all at once, by the run that m describes and whose folder is files. It tells kept
+// of each file that was edited by hand, and is moved aside.
+func Replace(dir string, m *manifest.Manifest, files fs.FS, kept func(name, movedTo string)) error {
+	err := folder.Publish(dir, folder.Publication{Golden: true, Kept: kept, Fill: func(staging *folder.Staging) error {
 		for _, t := range m.Tables {
 			name := manifest.TablePath(t.Name)
 			copied, err := staging.Create(name, func(w io.Writer) error { return copyFile(w, files, name) })

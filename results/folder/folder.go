@@ -1,7 +1,8 @@
 // Package folder reads and replaces the files of one run in a folder: an output folder or a golden set.
 //
 // A new run is written beside the old one, committed by a single rename, and then moved into place. Whoever finds a
-// commit that a killed process left half done completes it. Only files that repro wrote are replaced or removed.
+// commit that a killed process left half done completes it. Only bytes that repro wrote are replaced or removed: a
+// file that the user has edited is moved aside.
 package folder
 
 import (
@@ -25,6 +26,12 @@ const (
 	ledgerFile = privateDir + "/files.json"  // the plan, afterwards
 )
 
+// Where the files that a user edited go, and how many versions of one file are looked past for a free name.
+const (
+	keptDir = "kept"
+	maxKept = 100_000
+)
+
 // ErrNoRun is the cause of an error about a folder without a manifest.
 var ErrNoRun = errors.New("holds no run")
 
@@ -46,7 +53,7 @@ func Open(dir string) (*View, error) {
 			break
 		}
 		v.Close()
-		if err := withLock(dir, func(*os.Root) error { return nil }); err != nil {
+		if err := withLock(dir, nil, func(*os.Root) error { return nil }); err != nil {
 			return nil, fmt.Errorf("%s was left half written: %w", dir, err)
 		}
 	}
@@ -81,9 +88,12 @@ func Unfinished(dir string) bool {
 	return err == nil
 }
 
+// takeLock is a variable so that tests can make it fail.
+var takeLock = (*flock.Flock).Lock
+
 // withLock makes the caller the folder's only writer, and completes any earlier commit. The system releases the lock
 // when its holder dies.
-func withLock(dir string, do func(*os.Root) error) error {
+func withLock(dir string, kept func(name, movedTo string), do func(*os.Root) error) error {
 	if err := os.MkdirAll(filepath.Join(dir, privateDir), 0o777); err != nil {
 		return err
 	}
@@ -93,15 +103,19 @@ func withLock(dir string, do func(*os.Root) error) error {
 	}
 	defer root.Close()
 	lock := flock.New(filepath.Join(dir, lockFile), flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o666))
-	if err := lock.Lock(); err != nil && !errors.Is(err, errors.ErrUnsupported) { // some cluster file systems have no locks
-		return err
+	// Cluster file systems without locks each say so in their own way, so only a failure to open the file counts.
+	if unopened, ok := errors.AsType[*fs.PathError](takeLock(lock)); ok && unopened.Op == "open" {
+		return unopened
 	}
 	defer lock.Close()
 	if err := root.WriteFile(privateDir+"/.gitignore", []byte("*\n"), 0o666); err != nil {
 		return err
 	}
-	if err := completeCommit(root); err != nil {
-		return err
+	if Unfinished(dir) {
+		old, _, _ := readClaims(root) // what cannot be read claims nothing, and so loses nothing
+		if err := (completion{root, old, kept}).run(); err != nil {
+			return err
+		}
 	}
 	return do(root)
 }

@@ -5,11 +5,12 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"path"
 	"strings"
+	"syscall"
 	"testing"
 
-	"example.org/repro/pipeline/digest"
+	"github.com/gofrs/flock"
+
 	"example.org/repro/pipeline/manifest"
 )
 
@@ -20,15 +21,27 @@ func must(t *testing.T, err error) {
 	}
 }
 
-// fill writes a run whose tables all hold its id.
-func fill(id string, tables ...string) func(*Staging) error {
+// fill writes a run whose tables all hold its name.
+func fill(name string, tables ...string) func(*Staging) error {
+	return fillAs(&manifest.Provenance{}, name, tables...)
+}
+
+// fillAs writes a golden set if the provenance is nil.
+func fillAs(provenance *manifest.Provenance, name string, tables ...string) func(*Staging) error {
 	return func(s *Staging) error {
-		m := &manifest.Manifest{ID: id, Tasks: []manifest.TaskEntry{}, Provenance: &manifest.Provenance{}}
-		for _, name := range tables {
-			if _, err := s.WriteFile(manifest.TablePath(name), []byte(id)); err != nil {
+		m := &manifest.Manifest{Request: manifest.Request{Stages: []string{name}}, Tasks: []manifest.TaskEntry{}, Provenance: provenance}
+		for _, table := range tables {
+			file, err := s.WriteFile(manifest.TablePath(table), []byte(name))
+			if err != nil {
 				return err
 			}
-			m.Tables = append(m.Tables, manifest.Table{Object: manifest.Object{Name: name}})
+			file.Name = table
+			m.Tables = append(m.Tables, manifest.Table{Object: file})
+		}
+		if provenance != nil {
+			if err := m.Identify(); err != nil {
+				return err
+			}
 		}
 		encoded, err := m.Encode()
 		if err == nil {
@@ -43,7 +56,7 @@ func expectRun(t *testing.T, dir, id string, tables ...string) {
 	view, err := Open(dir)
 	must(t, err)
 	defer view.Close()
-	got, want := map[string]string{"": view.Manifest.ID}, map[string]string{"": id}
+	got, want := map[string]string{"": view.Manifest.Request.Stages[0]}, map[string]string{"": id}
 	files, err := fs.Glob(view.Files, "tables/*")
 	must(t, err)
 	for _, file := range files {
@@ -70,21 +83,68 @@ func TestAFailedWriterLeavesTheOldRun(t *testing.T) {
 	expectRun(t, dir, "old", "a", "b")
 }
 
+// failRenames makes each rename give what fail says of its number, counting from 0, until the returned function is called.
+func failRenames(t *testing.T, fail func(n int) error) (mend func()) {
+	n := -1
+	rename = func(root *os.Root, from, to string) error {
+		n++
+		if err := fail(n); err != nil {
+			return &os.LinkError{Op: "rename", Old: from, New: to, Err: err}
+		}
+		return root.Rename(from, to)
+	}
+	mend = func() { rename = (*os.Root).Rename }
+	t.Cleanup(mend)
+	return mend
+}
+
+// The user edits one file before the writer dies, and another after.
 func TestAReaderCompletesACommitThatWasCutShort(t *testing.T) {
-	moves := []string{"tables/a.arrow", "tables/c.arrow", manifest.FileName}
-	for done := range len(moves) + 1 {
+	for done := 1; ; done++ {
 		dir := t.TempDir()
-		must(t, Publish(dir, Publication{Fill: fill("old", "a", "b")}))
-		must(t, withLock(dir, func(root *os.Root) error {
-			owned, err := ownedFiles(root, false)
-			staging := &Staging{root: root, hashes: digest.Index{}}
-			err = errors.Join(err, fill("new", "a", "c")(staging), staging.commit(owned))
-			for _, name := range moves[:done] {
-				err = errors.Join(err, root.Rename(path.Join(stagingDir, name), name))
+		must(t, Publish(dir, Publication{Fill: fill("old", "a", "b", "d", "z")}))
+		write(t, dir, "tables/d.arrow", "before")
+		mend := failRenames(t, func(n int) error {
+			if n >= done {
+				return errors.New("killed")
 			}
-			return err
-		}))
-		expectRun(t, dir, "new", "a", "c")
+			return nil
+		})
+		if Publish(dir, Publication{Fill: fill("new", "a", "c", "d", "z")}) == nil {
+			return
+		}
+		mend()
+		want := map[string]string{"kept/tables/d.arrow": "before"}
+		if read(t, dir, "tables/z.arrow") == "old" {
+			write(t, dir, "tables/z.arrow", "after")
+			want["kept/tables/z.arrow"] = "after"
+		}
+		expectRun(t, dir, "new", "a", "c", "d", "z")
+		expectKept(t, dir, want)
+	}
+}
+
+func TestAFileInUseIsWaitedFor(t *testing.T) {
+	dir := t.TempDir()
+	must(t, Publish(dir, Publication{Fill: fill("old", "a")}))
+	failRenames(t, func(n int) error {
+		if n%3 < 2 {
+			return syscall.EBUSY
+		}
+		return nil
+	})
+	must(t, Publish(dir, Publication{Fill: fill("new", "a")}))
+	expectRun(t, dir, "new", "a")
+}
+
+func TestAFileSystemWithoutLocksIsWritten(t *testing.T) {
+	t.Cleanup(func() { takeLock = (*flock.Flock).Lock })
+	const kernelENOTSUPP = syscall.Errno(524)
+	for _, refusal := range []error{syscall.ENOLCK, kernelENOTSUPP, syscall.ENOSYS, syscall.EOPNOTSUPP, syscall.EINVAL} {
+		dir := t.TempDir()
+		takeLock = func(*flock.Flock) error { return refusal }
+		must(t, Publish(dir, Publication{Fill: fill("new", "a")}))
+		expectRun(t, dir, "new", "a")
 	}
 }
 
