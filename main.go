@@ -6,6 +6,8 @@ import (
 	"os"
 
 	"example.org/repro/cli"
+	"example.org/repro/golden"
+	"example.org/repro/study"
 )
 
 // sources is what code identity is derived from, so that it is always that of the running binary.
@@ -13,4 +15,4 @@ import (
 //go:embed go.mod pipeline results simkernel stages
 var sources embed.FS
 
-func main() { os.Exit(cli.Main(os.Args, sources)) }
+func main() { os.Exit(cli.Main(os.Args, study.Program{Sources: sources, Golden: golden.BuiltIn})) }

@@ -13,4 +13,4 @@ export REPRO_CACHE=$scratch/cache REPRO_REMOTE=
 "$scratch/bin/repro" check --quiet
 "$scratch/bin/repro" all --quiet | tee summary
 grep -q '^All 9 claims hold' summary
-grep -q ' 0 of [0-9]* stages ran' summary
+grep -q ' 0 of [0-9]* tasks ran' summary

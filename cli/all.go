@@ -8,7 +8,7 @@ import (
 	"example.org/repro/study"
 )
 
-const nonDeterminism = "a stage gave a different result under the same key"
+const nonDeterminism = "a task has given two results under the same key"
 
 func allCommand() command {
 	return command{
@@ -23,48 +23,27 @@ func allCommand() command {
 		},
 		differs: nonDeterminism,
 		flags:   studyFlags(),
-		run:     func(c *call) error { return c.study(study.Order{}, nil) },
+		run:     func(c *call) error { return c.runStudy(c.order()) },
 	}
 }
 
 // studyFlags are those of the commands whose result is the run itself.
 func studyFlags() []cli.Flag {
 	return executeFlags(
-		switchFlag("dry-run", "only say which stages would run, or with --slurm print the script"), shardFlag(),
+		switchFlag("dry-run", "only say which tasks would run, or with --slurm print the script"), shardFlag(),
 		switchFlag("slurm", "submit what the cache lacks to Slurm, as a job array and a gathering job"),
 		switchFlag("wait", "with --slurm, follow the jobs to their end"))
 }
 
-// study plans a run, lets check refuse it, and carries it out.
-func (c *call) study(order study.Order, check func(*planned) error) error {
-	onSlurm, sharded := c.Bool("slurm"), c.IsSet("shard")
+// runStudy is the rest of a command with studyFlags.
+func (c *call) runStudy(order study.Order) error {
 	switch {
-	case c.Bool("wait") && !onSlurm:
+	case c.Bool("slurm"):
+		return c.submit(order)
+	case c.Bool("wait"):
 		return errors.New("--wait goes with --slurm")
-	case onSlurm && sharded:
-		return errors.New("--slurm makes its own shards; leave out --shard")
-	case onSlurm && c.Bool("rerun"):
-		return errors.New("--slurm submits only what the cache lacks; in place of --rerun, give an empty --cache")
+	case c.Bool("dry-run"):
+		return c.showStatus(order)
 	}
-	// A shard has none of the user's stages. A submission has, but it is a job that starts them.
-	order.Passive, order.Deferred = c.Bool("dry-run") || sharded || onSlurm, onSlurm && !c.Bool("dry-run")
-	p, err := c.plan(order)
-	if err == nil && check != nil {
-		err = check(p)
-	}
-	switch {
-	case err != nil:
-		return err
-	case onSlurm:
-		return p.submit()
-	case sharded:
-		return p.runShard()
-	case order.Passive:
-		return p.showStatus()
-	}
-	f, err := p.execute()
-	if err != nil {
-		return err
-	}
-	return f.show()
+	return c.showRun(c.study.Run(c.ctx, order))
 }

@@ -4,15 +4,14 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"example.org/repro/pipeline/suggest"
 	"example.org/repro/pipeline/tabletext"
+	"example.org/repro/study"
 )
 
 // The exit statuses.
@@ -22,18 +21,15 @@ const (
 	exitError   = 2
 )
 
-// errDiffers ends a command that has already shown a difference.
-var errDiffers = errors.New("a difference")
-
-// Main runs a command line and gives its exit status. Code identity is derived from sources.
-func Main(args []string, sources fs.FS) int {
+// Main runs a command line and gives its exit status.
+func Main(args []string, program study.Program) int {
 	go limitHeap()
 	ctx := interruptible()
-	app := newApp(sources, args)
+	app := newApp(program)
 	switch err := app.RunContext(ctx, flagsFirst(app, args)); {
 	case err == nil:
 		return exitSame
-	case errors.Is(err, errDiffers):
+	case errors.Is(err, study.ErrDiffers):
 		return exitDiffers
 	default:
 		fmt.Fprintln(os.Stderr, "repro:", printableLines(err.Error()))
@@ -49,16 +45,16 @@ func printableLines(text string) string {
 	return strings.Join(lines, "\n")
 }
 
-func commands() []command {
+func commands(program study.Program) []command {
 	return []command{
-		allCommand(), runCommand(), sweepCommand(), robustnessCommand(), statusCommand(),
+		allCommand(), runCommand(program), sweepCommand(), robustnessCommand(), statusCommand(),
 		checkCommand(), diffCommand(), goldenCommand(),
 		showCommand(), runsCommand(), exportCommand(), verifyCommand(), cacheCommand(), gatherCommand(),
 		initCommand(), referenceCommand(), completionCommand(), versionCommand(),
 	}
 }
 
-func newApp(sources fs.FS, args []string) *cli.App {
+func newApp(program study.Program) *cli.App {
 	app := &cli.App{
 		Name:      "repro",
 		Usage:     "reproduce an N400 reading network and ARTphone, bit for bit",
@@ -72,8 +68,8 @@ func newApp(sources fs.FS, args []string) *cli.App {
 		OnUsageError:              usageError,
 		Action:                    listCommands,
 	}
-	for _, c := range commands() {
-		app.Commands = append(app.Commands, c.build(sources, args))
+	for _, c := range commands(program) {
+		app.Commands = append(app.Commands, c.build(program))
 	}
 	return app
 }
@@ -93,20 +89,18 @@ type command struct {
 	sub     []command
 }
 
-func (c command) build(sources fs.FS, args []string) *cli.Command {
+func (c command) build(program study.Program) *cli.Command {
 	built := &cli.Command{
 		Name: c.name, Usage: c.summary, ArgsUsage: c.args, Args: c.args != "", Description: c.help(),
 		Hidden: c.hidden, HideHelpCommand: true, OnUsageError: usageError, Action: listCommands,
 	}
 	for _, sub := range c.sub {
-		built.Subcommands = append(built.Subcommands, sub.build(sources, args))
+		built.Subcommands = append(built.Subcommands, sub.build(program))
 	}
 	if c.run == nil {
 		return built
 	}
-	if slices.Contains(args, c.name) || slices.Contains(args, "completion") { // the others' flags would only cost time
-		built.Flags = withCommonFlags(c.flags)
-	}
+	built.Flags = withCommonFlags(c.flags)
 	built.Action = func(ctx *cli.Context) error {
 		if c.maxArgs >= 0 && ctx.NArg() > c.maxArgs {
 			return fmt.Errorf("unexpected argument %q; see `%s --help`", ctx.Args().Get(c.maxArgs), ctx.Command.HelpName)
@@ -114,7 +108,11 @@ func (c command) build(sources fs.FS, args []string) *cli.Command {
 		if ctx.IsSet("shard") && !hasFlag(c.flags, "shard") {
 			return fmt.Errorf("`%s` takes a whole run, not a shard of one", ctx.Command.HelpName)
 		}
-		return c.run(newCall(ctx, c, sources))
+		call, err := newCall(ctx, c, program)
+		if err != nil {
+			return err
+		}
+		return c.run(call)
 	}
 	return built
 }

@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"github.com/urfave/cli/v2"
+
+	"example.org/repro/study"
 )
 
 func TestEveryCommandsHelpHasAnExampleAndItsExitStatuses(t *testing.T) {
@@ -19,5 +21,5 @@ func TestEveryCommandsHelpHasAnExampleAndItsExitStatuses(t *testing.T) {
 			check(name, c.Subcommands)
 		}
 	}
-	check("repro", newApp(nil, nil).Commands)
+	check("repro", newApp(study.Program{}).Commands)
 }

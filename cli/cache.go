@@ -1,22 +1,31 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
-	"io"
+	"strings"
 
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+	"github.com/urfave/cli/v2"
 
 	"example.org/repro/pipeline/cache"
+	"example.org/repro/study"
 )
 
 func cacheCommand() command {
 	return command{
 		name: "cache", summary: "inspect, check, clean and share the cache",
-		about:    "The cache holds the stages' results for all your projects. Whatever it lacks is computed again.",
+		about:    "The cache holds the tasks' results for all your projects. Whatever it lacks is computed again.",
 		examples: []string{"repro cache info", "repro cache gc --max-size 2GB"},
 		differs:  "damage, or a conflict with the remote",
 		sub:      []command{cacheInfoCommand(), cacheVerifyCommand(), cacheGCCommand(), cachePushCommand(), cachePullCommand()},
 	}
+}
+
+func inspectFlags() []cli.Flag {
+	named := &cli.StringFlag{Name: "remote", Usage: "look at `REMOTE`, a folder or s3://bucket/prefix, in place of the cache", TakesFile: true}
+	return append(remoteFlags(named), cacheFlag(), jsonFlag())
 }
 
 func cacheInfoCommand() command {
@@ -26,30 +35,23 @@ func cacheInfoCommand() command {
 		examples: []string{"repro cache info", "repro cache info --remote s3://lab/repro"},
 		flags:    inspectFlags(),
 		run: func(c *call) error {
-			store, err := c.inspected()
+			dir, usage, err := c.study.Usage(c.ctx)
 			if err != nil {
 				return err
 			}
-			usage, err := store.Usage()
-			if err != nil {
-				return err
-			}
-			if c.Bool("json") {
-				return printJSON(c, struct {
-					Dir    string `json:"dir"`
-					Format int    `json:"format"`
-					Bytes  int64  `json:"bytes"`
-					cache.Usage
-				}{store.Dir(), cache.Format, usage.Bytes(), usage})
-			}
-			return c.printf("%s (format %d)\n%s\n", store.Dir(), cache.Format, describeUsage(usage))
+			return answer(c, struct {
+				Dir    string `json:"dir"`
+				Format int    `json:"format"`
+				Bytes  int64  `json:"bytes"`
+				cache.Usage
+			}{dir, cache.Format, usage.Bytes(), usage}, "%s (format %d)\n%s", dir, cache.Format, describeUsage(usage))
 		},
 	}
 }
 
 func describeUsage(u cache.Usage) string {
 	return fmt.Sprintf("%s in %s, %s and %s", humanize.Bytes(uint64(u.Bytes())),
-		count(u.Runs.Files, "run"), count(u.Records.Files, "action record"), count(u.Objects.Files, "object"))
+		english.Plural(u.Runs.Files, "run", ""), english.Plural(u.Records.Files, "action record", ""), english.Plural(u.Objects.Files, "object", ""))
 }
 
 func cacheVerifyCommand() command {
@@ -64,43 +66,29 @@ func cacheVerifyCommand() command {
 }
 
 func runCacheVerify(c *call) error {
-	store, err := c.inspected()
+	usage, problems, err := c.study.Audit(c.ctx, c.Bool("repair"))
 	if err != nil {
 		return err
 	}
-	usage, problems, err := store.Audit(c.Bool("repair"))
-	if err != nil {
-		return err
-	}
-	remaining := 0
+	var verdict error
+	var list strings.Builder
+	removed, remedy := 0, ""
 	for _, p := range problems {
-		if !p.Removed {
-			remaining++
+		fmt.Fprintf(&list, "%s: %s\n", p.File, p.Problem)
+		if p.Removed {
+			removed++
+		} else {
+			verdict = study.ErrDiffers
 		}
 	}
-	if c.Bool("json") {
-		err = printJSON(c, struct {
-			Checked  cache.Usage     `json:"checked"`
-			Problems []cache.Problem `json:"problems"`
-		}{usage, append([]cache.Problem{}, problems...)})
-	} else {
-		err = c.print(func(out io.Writer) error {
-			for _, p := range problems {
-				fmt.Fprintf(out, "%s: %s\n", p.File, p.Problem)
-			}
-			fmt.Fprintf(out, "Checked %s: %d damaged", describeUsage(usage), len(problems))
-			switch {
-			case c.Bool("repair"):
-				fmt.Fprintf(out, ", %d removed", len(problems)-remaining)
-			case remaining > 0 && c.String("remote") == "":
-				fmt.Fprint(out, "; --repair removes them")
-			}
-			_, err := fmt.Fprintln(out, ".")
-			return err
-		})
+	switch {
+	case c.Bool("repair"):
+		remedy = fmt.Sprintf(", %d removed", removed)
+	case verdict != nil && c.String("remote") == "":
+		remedy = "; --repair removes them"
 	}
-	if err == nil && remaining > 0 {
-		return errDiffers
-	}
-	return err
+	return cmp.Or(answer(c, struct {
+		Checked  cache.Usage     `json:"checked"`
+		Problems []cache.Problem `json:"problems"`
+	}{usage, append([]cache.Problem{}, problems...)}, "%sChecked %s: %d damaged%s.", &list, describeUsage(usage), len(problems), remedy), verdict)
 }

@@ -1,18 +1,19 @@
 package cli
 
 import (
-	"bytes"
 	"errors"
+	"fmt"
+	"io"
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/urfave/cli/v2"
 
+	"example.org/repro/pipeline"
 	"example.org/repro/pipeline/suggest"
 	"example.org/repro/results/diff"
-	"example.org/repro/results/diffpage"
 	"example.org/repro/study"
-	"example.org/repro/study/config"
 )
 
 var diffFormats = []string{"text", "json", "markdown", "junit", "html"}
@@ -42,54 +43,40 @@ func compareFlags() []cli.Flag {
 	}
 }
 
-// comparison is how two runs differ.
-type comparison struct {
-	format  string
-	options diff.Options
-	report  *diff.Report
-	// printed is the report in its format. It is kept so that the runs can be closed before it is printed: a pager
-	// would keep writers out of their folders, and a closed pipe ends the process.
-	printed bytes.Buffer
+func (c *call) compareOptions() (format string, options study.CompareOptions, err error) {
+	format, err = c.format(diffFormats)
+	return format, study.CompareOptions{Tolerances: c.StringSlice("tolerance"), Page: format == "html"}, err
 }
 
-// newComparison checks the flags, so that a mistake in them shows before any work.
-func (c *call) newComparison(file *config.File) (*comparison, error) {
-	format, err := c.format(diffFormats)
-	if err != nil {
-		return nil, err
+// showComparison prints a comparison, with how many tasks were computed if a run was made for it.
+func (c *call) showComparison(x *study.Comparison, format string) error {
+	if x.Run != nil && format == "json" {
+		return printJSON(c, struct {
+			*diff.Report
+			Recomputed int        `json:"recomputed"`
+			Tasks      []taskJSON `json:"stages"`
+		}{x.Report, x.Run.Result.Count(pipeline.Ran), tasksJSON(x.Run.Result)})
 	}
-	tolerances, err := diff.ParseTolerances(slices.Concat(file.Tolerances, c.StringSlice("tolerance")))
-	return &comparison{format: format, options: diff.Options{Tolerances: tolerances}}, err
+	err := c.print(map[string]func(io.Writer) error{
+		"text": x.Report.WriteText, "json": x.Report.WriteJSON, "markdown": x.Report.WriteMarkdown, "junit": x.Report.WriteJUnit,
+		"html": func(out io.Writer) error { _, err := out.Write(x.Page); return err },
+	}[format])
+	if err != nil || x.Run == nil {
+		return err
+	}
+	result := x.Run.Result
+	line := fmt.Sprintf("Recomputed %d of %s", result.Count(pipeline.Ran), english.Plural(len(result.Outcomes), "task", ""))
+	if cached := result.Count(pipeline.Cached); cached > 0 {
+		line += fmt.Sprintf("; %d came from the cache (--rerun computes all)", cached)
+	}
+	return c.remark(line+".", format)
 }
 
-func (x *comparison) compare(w *study.Workspace, before, after *study.Stored) error {
-	old, err := w.Side(before)
-	if err != nil {
-		return err
+// remark adds a line to a comparison. Only text has room for it, so with other formats it is logged.
+func (c *call) remark(line, format string) error {
+	if format == "text" {
+		return c.printf("%s\n", line)
 	}
-	new, err := w.Side(after)
-	if err != nil {
-		return err
-	}
-	if x.report, err = diff.Runs(old, new, x.options); err != nil {
-		return err
-	}
-	switch x.format {
-	case "json":
-		return x.report.WriteJSON(&x.printed)
-	case "markdown":
-		return x.report.WriteMarkdown(&x.printed)
-	case "junit":
-		return x.report.WriteJUnit(&x.printed)
-	case "html":
-		return diffpage.Write(&x.printed, x.report, old, new)
-	}
-	return x.report.WriteText(&x.printed)
-}
-
-func (x *comparison) verdict() error {
-	if x.report.Differs() {
-		return errDiffers
-	}
+	c.log.Info().Msg(line)
 	return nil
 }

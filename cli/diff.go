@@ -3,8 +3,6 @@ package cli
 import (
 	"cmp"
 	"errors"
-
-	"example.org/repro/study"
 )
 
 func diffCommand() command {
@@ -27,34 +25,13 @@ func runDiff(c *call) error {
 	if c.Args().First() == "" {
 		return errors.New("name the run to compare with, as in `repro diff golden`")
 	}
-	w, err := c.workspace()
+	format, options, err := c.compareOptions()
 	if err != nil {
 		return err
 	}
-	file, err := c.config()
-	if err != nil {
-		return err
+	comparison, verdict := c.study.Diff(c.Args().Get(0), c.Args().Get(1), options)
+	if comparison == nil {
+		return verdict
 	}
-	x, err := c.newComparison(file)
-	if err != nil {
-		return err
-	}
-	if err := x.compareNamed(w, c.Args().Get(0), c.Args().Get(1)); err != nil {
-		return err
-	}
-	return cmp.Or(c.printf("%s", &x.printed), x.verdict())
-}
-
-func (x *comparison) compareNamed(w *study.Workspace, a, b string) error {
-	before, err := w.Open(a)
-	if err != nil {
-		return err
-	}
-	defer before.Close()
-	after, err := w.Open(b)
-	if err != nil {
-		return err
-	}
-	defer after.Close()
-	return x.compare(w, before, after)
+	return cmp.Or(c.showComparison(comparison, format), verdict)
 }

@@ -1,14 +1,17 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"io"
+	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/urfave/cli/v2"
 
 	"example.org/repro/pipeline/tabletext"
 	"example.org/repro/results/archive"
+	"example.org/repro/study"
 )
 
 func exportCommand() command {
@@ -24,21 +27,14 @@ func exportCommand() command {
 			if file == "" {
 				return errors.New("name the archive, as in `repro export study.zip`")
 			}
-			w, err := c.workspace()
+			m, err := c.study.Export(file, c.Bool("force"))
 			if err != nil {
 				return err
 			}
-			m, err := w.Export(file, c.sources, c.Bool("force"))
-			if err != nil {
-				return err
-			}
-			if c.Bool("json") {
-				return printJSON(c, struct {
-					Run  string `json:"run"`
-					File string `json:"file"`
-				}{m.ID, file})
-			}
-			return c.printf("Wrote run %s to %s: %s and %s.\n", m.ID, file, count(len(m.Tables), "table"), count(len(m.Request.Inputs), "input file"))
+			return answer(c, struct {
+				Run  string `json:"run"`
+				File string `json:"file"`
+			}{m.ID, file}, "Wrote run %s to %s: %s and %s.", m.ID, file, english.Plural(len(m.Tables), "table", ""), english.Plural(len(m.Request.Inputs), "input file", ""))
 		},
 	}
 }
@@ -65,23 +61,16 @@ func runVerify(c *call) error {
 	}
 	defer a.Close()
 	files, problems := a.Verify()
-	if c.Bool("json") {
-		err = printJSON(c, struct {
-			Run      string            `json:"run"`
-			Files    int               `json:"files"`
-			Problems []archive.Problem `json:"problems"`
-		}{a.Manifest.ID, files, append([]archive.Problem{}, problems...)})
-	} else {
-		err = c.print(func(out io.Writer) error {
-			for _, p := range problems {
-				fmt.Fprintln(out, tabletext.Printable(p.File+": "+p.Problem))
-			}
-			_, err := fmt.Fprintf(out, "Checked %s of run %s: %s.\n", count(files, "file"), tabletext.Printable(a.Manifest.ID), count(len(problems), "problem"))
-			return err
-		})
+	var verdict error
+	var list strings.Builder
+	for _, p := range problems {
+		verdict = study.ErrDiffers
+		fmt.Fprintln(&list, tabletext.Printable(p.File+": "+p.Problem))
 	}
-	if err == nil && len(problems) > 0 {
-		return errDiffers
-	}
-	return err
+	return cmp.Or(answer(c, struct {
+		Run      string            `json:"run"`
+		Files    int               `json:"files"`
+		Problems []archive.Problem `json:"problems"`
+	}{a.Manifest.ID, files, append([]archive.Problem{}, problems...)}, "%sChecked %s of run %s: %s.",
+		&list, english.Plural(files, "file", ""), tabletext.Printable(a.Manifest.ID), english.Plural(len(problems), "problem", "")), verdict)
 }

@@ -1,9 +1,13 @@
 package cli
 
 import (
+	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/urfave/cli/v2"
+
+	"example.org/repro/study"
 )
 
 // Each function makes its flags anew, as the parser keeps state in them.
@@ -13,12 +17,11 @@ func configFlag() cli.Flag {
 }
 
 func outFlag() cli.Flag {
-	return &cli.StringFlag{Name: "out", Usage: "the output folder, `DIR`", Value: "out", TakesFile: true}
+	return &cli.StringFlag{Name: "out", Usage: "the output folder, `DIR`", Value: study.DefaultOut, TakesFile: true}
 }
 
 func cacheFlag() cli.Flag {
-	return &cli.StringFlag{Name: "cache", Usage: "keep the cache in `DIR`", EnvVars: []string{"REPRO_CACHE"},
-		DefaultText: "repro in your cache folder", TakesFile: true}
+	return &cli.StringFlag{Name: "cache", Usage: "keep the cache in `DIR`", DefaultText: "$REPRO_CACHE, else repro in your cache folder", TakesFile: true}
 }
 
 func goldenFlag() cli.Flag {
@@ -28,7 +31,7 @@ func goldenFlag() cli.Flag {
 func jsonFlag() cli.Flag { return switchFlag("json", "print the result as JSON") }
 
 func jobsFlag() cli.Flag {
-	return &cli.IntFlag{Name: "jobs", Aliases: []string{"j"}, Usage: "run up to `N` stages at once", DefaultText: "all cores"}
+	return &cli.IntFlag{Name: "jobs", Aliases: []string{"j"}, Usage: "run up to `N` tasks at once", DefaultText: "all cores"}
 }
 
 func quietFlag() cli.Flag {
@@ -51,6 +54,49 @@ func switchFlag(name, usage string) cli.Flag {
 	return &cli.BoolFlag{Name: name, Usage: usage, DisableDefaultText: true}
 }
 
+func remoteFlag() cli.Flag {
+	return &cli.StringFlag{Name: "remote", Usage: "share results through `REMOTE`, a folder or s3://bucket/prefix",
+		DefaultText: "$REPRO_REMOTE, else the config's", TakesFile: true}
+}
+
+// remoteFlags has the flag that names a remote, and those that say how to reach it.
+func remoteFlags(named cli.Flag) []cli.Flag {
+	return []cli.Flag{
+		named,
+		&cli.StringFlag{Name: "s3-endpoint", Usage: "the S3 server's `URL`", DefaultText: "$AWS_ENDPOINT_URL_S3, $AWS_ENDPOINT_URL, else Amazon's"},
+		&cli.DurationFlag{Name: "remote-timeout", Usage: "give the remote up after waiting for `TIME`", Value: study.DefaultRemoteTimeout,
+			EnvVars: []string{"REPRO_REMOTE_TIMEOUT"}},
+	}
+}
+
+// options reads the flags for folders and settings. It refuses the values that study would take for its defaults.
+func (c *call) options() (study.Options, error) {
+	o := study.Options{
+		Config: c.String("config"), Cache: c.String("cache"), Out: c.String("out"), Golden: c.String("golden"),
+		Remote: c.String("remote"), NoRemote: c.IsSet("remote"), S3Endpoint: c.String("s3-endpoint"), RemoteTimeout: c.Duration("remote-timeout"),
+		Jobs: c.Int("jobs"), Log: c.log, Observer: c.progress(),
+	}
+	switch {
+	case o.Out == "":
+		return o, errors.New(`--out "" is not a folder`)
+	case c.IsSet("jobs") && o.Jobs < 1:
+		return o, fmt.Errorf("--jobs must be at least 1, not %d", o.Jobs)
+	case c.IsSet("remote-timeout") && o.RemoteTimeout <= 0:
+		return o, fmt.Errorf("--remote-timeout must be more than 0, not %s", o.RemoteTimeout)
+	case c.IsSet("shard") && c.String("shard") == "":
+		return o, errors.New(`--shard: expected I/N, found ""`)
+	}
+	return o, nil
+}
+
+// order reads the flags that say what a run is.
+func (c *call) order(stages ...string) study.Order {
+	return study.Order{
+		From: c.String("from"), AllowCommands: c.Bool("allow-commands"), Stages: stages, Shard: c.String("shard"),
+		Seeds: c.String("seeds"), Sets: c.StringSlice("set"), Varies: c.StringSlice("vary"), Rerun: c.Bool("rerun"), Push: c.Bool("push"),
+	}
+}
+
 // planFlags say what a run is.
 func planFlags() []cli.Flag {
 	return append([]cli.Flag{
@@ -65,7 +111,7 @@ func planFlags() []cli.Flag {
 func executeFlags(more ...cli.Flag) []cli.Flag {
 	return slices.Concat(planFlags(), []cli.Flag{
 		jobsFlag(), quietFlag(),
-		switchFlag("rerun", "compute cached stages again, and compare with the stored results"),
+		switchFlag("rerun", "compute cached tasks again, and compare with the stored results"),
 		switchFlag("push", "upload the run's results to the remote"),
 		switchFlag("allow-commands", "let the run named by --from start its programs"),
 	}, more)

@@ -46,28 +46,22 @@ func runGC(c *call) (err error) {
 	if policy.Grace, err = c.age("grace"); err != nil {
 		return err
 	}
-	w, err := c.workspace()
-	if err != nil {
-		return err
-	}
-	removed, kept, err := w.Cache.Collect(policy)
+	removed, kept, err := c.study.Cache.Collect(policy)
 	if err != nil {
 		return err
 	}
 	if policy.MaxBytes >= 0 && kept.Bytes() > policy.MaxBytes {
 		c.log.Warn().Msg("the rest is an output folder's latest run, or was used within --grace")
 	}
-	if c.Bool("json") {
-		return printJSON(c, struct {
-			DryRun  bool        `json:"dry_run"`
-			Removed cache.Usage `json:"removed"`
-			Kept    cache.Usage `json:"kept"`
-		}{policy.DryRun, removed, kept})
-	}
+	format := "Removed %s.\nKept %s."
 	if policy.DryRun {
-		return c.printf("Would remove %s.\nWould keep %s.\n", describeUsage(removed), describeUsage(kept))
+		format = "Would remove %s.\nWould keep %s."
 	}
-	return c.printf("Removed %s.\nKept %s.\n", describeUsage(removed), describeUsage(kept))
+	return answer(c, struct {
+		DryRun  bool        `json:"dry_run"`
+		Removed cache.Usage `json:"removed"`
+		Kept    cache.Usage `json:"kept"`
+	}{policy.DryRun, removed, kept}, format, describeUsage(removed), describeUsage(kept))
 }
 
 // age reads a flag as a duration, which may be in days.

@@ -9,7 +9,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"example.org/repro/study"
 	"example.org/repro/study/config"
 	"example.org/repro/study/reference"
 )
@@ -21,7 +20,7 @@ func initCommand() command {
 		examples: []string{"repro init", "repro init --config other.toml"},
 		flags:    []cli.Flag{&cli.StringFlag{Name: "config", Usage: "write `FILE`", Value: config.FileName, TakesFile: true}},
 		run: func(c *call) error {
-			model, err := study.Model(c.sources)
+			decls, err := c.program.Params()
 			if err != nil {
 				return err
 			}
@@ -32,7 +31,7 @@ func initCommand() command {
 			} else if err != nil {
 				return err
 			}
-			if err := errors.Join(reference.Config(file, model.Params()), file.Close()); err != nil {
+			if err := errors.Join(reference.Config(file, decls), file.Close()); err != nil {
 				return errors.Join(err, os.Remove(path))
 			}
 			return c.printf("Wrote %s.\n", path)

@@ -8,18 +8,19 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
+
 	"example.org/repro/pipeline"
-	"example.org/repro/pipeline/manifest"
 	"example.org/repro/pipeline/table"
 	"example.org/repro/pipeline/tabletext"
 	"example.org/repro/results/summary"
+	"example.org/repro/study"
 )
 
-// stageJSON is a task in the output of --json.
-type stageJSON struct {
+// taskJSON is a task in the output of --json.
+type taskJSON struct {
 	Name     string          `json:"name"`
 	ID       string          `json:"id"`
 	Seed     *int32          `json:"seed,omitempty"`
@@ -33,29 +34,32 @@ type stageJSON struct {
 	Notes    []string        `json:"notes,omitempty"`
 }
 
-func stagesJSON(result *pipeline.Result) []stageJSON {
-	stages := make([]stageJSON, len(result.Outcomes))
+func tasksJSON(result *pipeline.Result) []taskJSON {
+	tasks := make([]taskJSON, len(result.Outcomes))
 	for i, o := range result.Outcomes {
-		stages[i] = stageJSON{o.Task.Stage.Name, o.ID, nil, o.Task.Variant, o.Status, o.Reasons, o.Fetched,
+		tasks[i] = taskJSON{o.Task.Stage.Name, o.ID, nil, o.Task.Variant, o.Status, o.Reasons, o.Fetched,
 			o.Elapsed.Seconds(), o.Failure, o.Unstable, o.Notes}
 		if o.Task.Stage.PerSeed {
-			stages[i].Seed = &o.Task.Seed
+			tasks[i].Seed = &o.Task.Seed
 		}
 	}
-	return stages
+	return tasks
 }
 
-// tally says what became of the stages, as in "3 of 13 stages ran; 10 were cached".
-func tally(result *pipeline.Result, status pipeline.Status) string {
-	text := fmt.Sprintf("%d of %s %s; %d cached", result.Count(status), count(len(result.Outcomes), "stage"), status, result.Count(pipeline.Cached))
-	fetched := 0
+func fetched(result *pipeline.Result) (n int) {
 	for _, o := range result.Outcomes {
 		if o.Fetched {
-			fetched++
+			n++
 		}
 	}
-	if fetched > 0 {
-		text += fmt.Sprintf(" (%d from the remote)", fetched)
+	return n
+}
+
+// tally says what became of the tasks, as in "3 of 13 tasks ran; 10 cached".
+func tally(result *pipeline.Result, status pipeline.Status) string {
+	text := fmt.Sprintf("%d of %s %s; %d cached", result.Count(status), english.Plural(len(result.Outcomes), "task", ""), status, result.Count(pipeline.Cached))
+	if n := fetched(result); n > 0 {
+		text += fmt.Sprintf(" (%d from the remote)", n)
 	}
 	if failed := result.Count(pipeline.Failed); failed > 0 {
 		text += fmt.Sprintf("; %d failed", failed)
@@ -63,45 +67,42 @@ func tally(result *pipeline.Result, status pipeline.Status) string {
 	return text
 }
 
-// reportPath is empty if the run has no report.
-func (f *finished) reportPath() string {
-	for _, o := range f.result.Outcomes {
-		if slices.ContainsFunc(o.Files, func(file manifest.Object) bool { return file.Name == manifest.ReportName }) {
-			return filepath.Join(f.workspace.Out, manifest.ReportName)
-		}
+// showRun prints what a run ends with, and passes its verdict on.
+func (c *call) showRun(run *study.Run, verdict error) error {
+	var err error
+	switch shard := c.String("shard"); {
+	case run == nil:
+	case shard != "":
+		err = answer(c, struct {
+			Shard string     `json:"shard"`
+			Tasks []taskJSON `json:"stages"`
+		}{shard, tasksJSON(run.Result)}, "Shard %s: %s.\nThe results are in the cache; the same command without --shard gathers them.",
+			shard, tally(run.Result, pipeline.Ran))
+	case c.Bool("json"):
+		err = c.showRunJSON(run)
+	default:
+		err = c.print(func(out io.Writer) error { return c.writeRun(out, run) })
 	}
-	return ""
+	return cmp.Or(err, verdict)
 }
 
-// show prints what a run ends with: the claims, and where the results are.
-func (f *finished) show() error {
-	if f.Bool("json") {
-		return cmp.Or(f.showJSON(), f.verdict())
+func (c *call) writeRun(out io.Writer, run *study.Run) error {
+	err := summary.Write(out, run.Summary, colourful(os.Stdout))
+	if run.Summary.Claims != nil {
+		fmt.Fprintln(out)
 	}
-	err := f.print(func(out io.Writer) error {
-		if err := summary.Write(out, f.summary, colourful(os.Stdout)); err != nil {
-			return err
-		}
-		if f.summary.Claims != nil {
-			fmt.Fprintln(out)
-		}
-		fmt.Fprintf(out, "Run %s, %s: %s.\n", f.manifest.ID, time.Since(f.started).Round(time.Millisecond), tally(f.result, pipeline.Ran))
-		fmt.Fprintln(out, "Tables:", filepath.Join(f.workspace.Out, "tables"))
-		if path := f.reportPath(); path != "" {
-			fmt.Fprintln(out, "Report:", path)
-		}
-		return nil
-	})
-	if err != nil {
-		return err
+	fmt.Fprintf(out, "Run %s, %s: %s.\n", run.Manifest.ID, run.Elapsed.Round(time.Millisecond), tally(run.Result, pipeline.Ran))
+	fmt.Fprintln(out, "Tables:", filepath.Join(c.String("out"), "tables"))
+	if run.Report != "" {
+		fmt.Fprintln(out, "Report:", run.Report)
 	}
-	return f.verdict()
+	return err
 }
 
-func (f *finished) showJSON() error {
+func (c *call) showRunJSON(run *study.Run) error {
 	var claims bytes.Buffer
-	if f.summary.Claims != nil {
-		t, err := table.Parse(f.summary.Claims)
+	if run.Summary.Claims != nil {
+		t, err := table.Parse(run.Summary.Claims)
 		if err == nil {
 			err = tabletext.JSON(&claims, t)
 		}
@@ -109,11 +110,11 @@ func (f *finished) showJSON() error {
 			return err
 		}
 	}
-	return printJSON(f.call, struct {
+	return printJSON(c, struct {
 		Run    string          `json:"run"`
 		Out    string          `json:"out"`
 		Report string          `json:"report,omitempty"`
-		Stages []stageJSON     `json:"stages"`
+		Tasks  []taskJSON      `json:"stages"`
 		Claims json.RawMessage `json:"claims,omitempty"`
-	}{f.manifest.ID, f.workspace.Out, f.reportPath(), stagesJSON(f.result), claims.Bytes()})
+	}{run.Manifest.ID, c.String("out"), run.Report, tasksJSON(run.Result), claims.Bytes()})
 }

@@ -19,6 +19,7 @@ import (
 type terminal struct {
 	mu   sync.Mutex
 	bars *mpb.Progress
+	open int // bars
 }
 
 func (t *terminal) Write(p []byte) (int, error) {
@@ -36,22 +37,24 @@ func (t *terminal) addBar(name string, left decor.DecorFunc) *mpb.Bar {
 	if t.bars == nil {
 		t.bars = mpb.New(mpb.WithOutput(os.Stderr), mpb.WithWidth(30))
 	}
+	t.open++
 	return t.bars.AddBar(0,
 		mpb.PrependDecorators(decor.Name(tabletext.Printable(name), decor.WCSyncSpaceR)),
 		mpb.AppendDecorators(decor.Percentage(decor.WC{W: 5}), decor.Any(left)))
 }
 
-// removeBars must be called when no stage is running.
-func (t *terminal) removeBars() {
+func (t *terminal) removeBar(bar *mpb.Bar) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.bars != nil {
+	bar.Abort(true)
+	t.open--
+	if t.open == 0 {
 		t.bars.Wait()
 		t.bars = nil
 	}
 }
 
-// How long a stage runs before it gets a bar, and between its lines where there are no bars.
+// How long a task runs before it gets a bar, and between its lines where there are no bars.
 const (
 	barDelay     = 300 * time.Millisecond
 	lineInterval = 5 * time.Second
@@ -102,7 +105,7 @@ func timeLeft(start time.Time, done, total int64) string {
 
 func (p *progress) Finished(o *pipeline.Outcome) {
 	if bar, shown := p.bars.LoadAndDelete(o); shown {
-		bar.(*mpb.Bar).Abort(true)
+		p.terminal.removeBar(bar.(*mpb.Bar))
 	}
 	switch o.Status {
 	case pipeline.Ran:

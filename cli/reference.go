@@ -4,8 +4,6 @@ import (
 	"io"
 
 	"example.org/repro/pipeline/suggest"
-	"example.org/repro/stages"
-	"example.org/repro/study"
 	"example.org/repro/study/reference"
 )
 
@@ -18,13 +16,13 @@ func referenceCommand() command {
 		run: func(c *call) error {
 			switch topic := c.Args().First(); topic {
 			case "", "parameters":
-				model, err := study.Model(c.sources)
+				decls, err := c.program.Params()
 				if err != nil {
 					return err
 				}
-				return c.print(func(out io.Writer) error { return reference.Parameters(out, model.Params()) })
+				return c.print(func(out io.Writer) error { return reference.Parameters(out, decls) })
 			case "tables":
-				return c.print(func(out io.Writer) error { return reference.Tables(out, stages.All()) })
+				return c.print(func(out io.Writer) error { return reference.Tables(out, c.program.Stages()) })
 			default:
 				return suggest.Unknown("topic", topic, []string{"parameters", "tables"})
 			}

@@ -1,7 +1,5 @@
 package cli
 
-import "example.org/repro/study"
-
 func robustnessCommand() command {
 	return command{
 		name: "robustness", summary: "test every claim under other parameter values and other readings of the papers",
@@ -10,6 +8,10 @@ func robustnessCommand() command {
 		examples: []string{"repro robustness --out robustness", "repro robustness --seeds 1-5"},
 		differs:  nonDeterminism,
 		flags:    studyFlags(),
-		run:      func(c *call) error { return c.study(study.Order{Robustness: true}, nil) },
+		run: func(c *call) error {
+			order := c.order()
+			order.Robustness = true
+			return c.runStudy(order)
+		},
 	}
 }

@@ -4,13 +4,12 @@ import (
 	"errors"
 	"strings"
 
-	"example.org/repro/stages"
 	"example.org/repro/study"
 )
 
-func runCommand() command {
+func runCommand(program study.Program) command {
 	var names []string
-	for _, s := range stages.All() {
+	for _, s := range program.Stages() {
 		names = append(names, s.Name)
 	}
 	known := "The stages are " + strings.Join(names, ", ") + ", and your own."
@@ -24,7 +23,7 @@ func runCommand() command {
 			if c.NArg() == 0 {
 				return errors.New("name at least one stage. " + known)
 			}
-			return c.study(study.Order{Stages: c.Args().Slice()}, nil)
+			return c.runStudy(c.order(c.Args().Slice()...))
 		},
 	}
 }

@@ -1,17 +1,14 @@
 package cli
 
 import (
-	"fmt"
+	"cmp"
 	"io"
-	"os"
-	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"example.org/repro/pipeline/table"
 	"example.org/repro/pipeline/tabletext"
 	"example.org/repro/results/query"
-	"example.org/repro/study"
 )
 
 var tableFormats = []string{"table", "csv", "json"}
@@ -34,26 +31,22 @@ func showCommand() command {
 			outFlag(), cacheFlag(), goldenFlag(), jsonFlag(),
 		},
 		maxArgs: 1,
-		run:     runShow,
+		run: func(c *call) error {
+			t, err := c.study.Table(c.String("run"), c.Args().First())
+			if err == nil {
+				t, err = query.Select(t, c.StringSlice("where"), c.StringSlice("columns"))
+			}
+			return c.showTable(t, err)
+		},
 	}
 }
 
-func runShow(c *call) error {
-	format, err := c.format(tableFormats)
-	if err != nil {
+// showTable prints a table, unless there was an error in getting it.
+func (c *call) showTable(t *table.Table, err error) error {
+	format, errFormat := c.format(tableFormats)
+	if err := cmp.Or(errFormat, err); err != nil {
 		return err
 	}
-	t, err := c.findTable(c.Args().First())
-	if err != nil {
-		return err
-	}
-	if t, err = query.Select(t, c.StringSlice("where"), c.StringSlice("columns")); err != nil {
-		return err
-	}
-	return c.printTable(t, format)
-}
-
-func (c *call) printTable(t *table.Table, format string) error {
 	return c.print(func(out io.Writer) error {
 		switch format {
 		case "csv":
@@ -63,47 +56,4 @@ func (c *call) printTable(t *table.Table, format string) error {
 		}
 		return tabletext.Aligned(out, t)
 	})
-}
-
-func (c *call) findTable(name string) (*table.Table, error) {
-	var data []byte
-	var err error
-	if strings.HasSuffix(name, ".arrow") || strings.ContainsAny(name, `/\`) {
-		data, err = os.ReadFile(name)
-	} else {
-		var w *study.Workspace
-		if w, err = c.workspace(); err != nil {
-			return nil, err
-		}
-		var run *study.Stored
-		if run, err = w.Open(c.String("run")); err != nil {
-			return nil, err
-		}
-		defer run.Close()
-		if name == "" {
-			return listTables(run), nil
-		}
-		data, err = w.Table(run, strings.ToLower(name))
-	}
-	if err != nil {
-		return nil, err
-	}
-	t, err := table.Parse(data)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	return t, nil
-}
-
-func listTables(run *study.Stored) *table.Table {
-	type row struct {
-		Table string `col:"table,key"`
-		Rows  int64  `col:"rows"`
-		Bytes int64  `col:"bytes"`
-	}
-	var rows []row
-	for _, t := range run.Manifest.Tables {
-		rows = append(rows, row{t.Name, int64(t.Rows), t.Size})
-	}
-	return table.Declare[row]("tables", "").Table(rows)
 }

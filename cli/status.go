@@ -18,28 +18,25 @@ func statusCommand() command {
 			"It starts no interpreter either, so it takes those of your own stages to be unchanged.",
 		examples: []string{"repro status", "repro status --set train.rate=0.002"},
 		flags:    planFlags(), maxArgs: -1,
-		run: func(c *call) error {
-			p, err := c.plan(study.Order{Stages: c.Args().Slice(), Passive: true})
-			if err != nil {
-				return err
-			}
-			return p.showStatus()
-		},
+		run: func(c *call) error { return c.showStatus(c.order(c.Args().Slice()...)) },
 	}
 }
 
 // listedAlike is how many tasks of a stage are listed one by one, if they have the same reasons.
 const listedAlike = 4
 
-func (p *planned) showStatus() error {
-	result := p.engine.Status(p.Context.Context, p.graph, p.graph.Tasks)
-	if p.Bool("json") {
-		return printJSON(p.call, struct {
-			WouldRun int         `json:"would_run"`
-			Stages   []stageJSON `json:"stages"`
-		}{result.Count(pipeline.WouldRun), stagesJSON(result)})
+func (c *call) showStatus(order study.Order) error {
+	result, err := c.study.Status(c.ctx, order)
+	if err != nil {
+		return err
 	}
-	return p.print(func(out io.Writer) error {
+	if c.Bool("json") {
+		return printJSON(c, struct {
+			WouldRun int        `json:"would_run"`
+			Tasks    []taskJSON `json:"stages"`
+		}{result.Count(pipeline.WouldRun), tasksJSON(result)})
+	}
+	return c.print(func(out io.Writer) error {
 		for _, group := range groupAlike(result) {
 			reasons := strings.Join(group[0].Reasons, "; ")
 			if len(group) > listedAlike {

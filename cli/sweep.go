@@ -1,15 +1,9 @@
 package cli
 
-import (
-	"errors"
-
-	"example.org/repro/study"
-)
-
 func sweepCommand() command {
 	return command{
 		name: "sweep", summary: "run a grid of parameter values × seeds",
-		about: "Stages that several points share run once. Tables get a column for each varied key that affects them.\n" +
+		about: "Tasks that several points share run once. Tables get a column for each varied key that affects them.\n" +
 			"A point that fails is recorded with its reason; the others finish, and the exit status is 2.",
 		examples: []string{
 			"repro sweep --vary train.rate=0.0005,0.001,0.002 --seeds 1-5",
@@ -20,12 +14,9 @@ func sweepCommand() command {
 		differs: nonDeterminism,
 		flags:   studyFlags(),
 		run: func(c *call) error {
-			return c.study(study.Order{}, func(p *planned) error {
-				if len(p.graph.Request.Points) == 0 {
-					return errors.New("nothing to sweep; give --vary KEY=V1,V2, or a [sweep] section in the config")
-				}
-				return nil
-			})
+			order := c.order()
+			order.Sweep = true
+			return c.runStudy(order)
 		},
 	}
 }

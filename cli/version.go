@@ -14,15 +14,13 @@ func versionCommand() command {
 			if err := isa.Check(); err != nil {
 				return err
 			}
-			if c.Bool("json") {
-				return printJSON(c, struct {
-					Build    string        `json:"build"`
-					Platform string        `json:"platform"`
-					Kernel   isa.Backend   `json:"kernel"`
-					Kernels  []isa.Backend `json:"kernels"`
-				}{study.Build(), study.Platform, isa.Active(), isa.Supported()})
-			}
-			return c.printf("repro %s, %s\nkernel %s, of %v\n", study.Build(), study.Platform, isa.Active(), isa.Supported())
+			return answer(c, struct {
+				Build    string        `json:"build"`
+				Platform string        `json:"platform"`
+				Kernel   isa.Backend   `json:"kernel"`
+				Kernels  []isa.Backend `json:"kernels"`
+			}{study.Build(), study.Platform, isa.Active(), isa.Supported()},
+				"repro %s, %s\nkernel %s, of %v", study.Build(), study.Platform, isa.Active(), isa.Supported())
 		},
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"example.org/repro/pipeline/cache"
+	"example.org/repro/pipeline/home"
 	"example.org/repro/pipeline/manifest"
 	"example.org/repro/pipeline/stage"
 )
@@ -38,7 +39,7 @@ func (r *run) compute(ctx context.Context, o *Outcome, in resolved) error {
 	}
 	if err != nil {
 		err = fmt.Errorf("%s: %w", o.ID, err)
-		o.Status, o.Failure = Failed, err.Error()
+		o.Status, o.Failure = Failed, home.Hide(err.Error())
 		if len(r.Graph.Request.Points) > 0 && !o.Task.Stage.Gathers {
 			return nil
 		}
@@ -91,21 +92,15 @@ func (r *run) store(o *Outcome, env *stage.Env) error {
 	if err != nil {
 		return err
 	}
+	for i, note := range env.Notes {
+		env.Notes[i] = home.Hide(note)
+	}
 	outputs := manifest.Outputs{Tables: tables, Files: files, Notes: env.Notes}
 	if err := outputs.CheckNames(); err != nil {
 		return err
 	}
 	if o.Outputs = outputs; o.Task.job.Volatile != "" {
 		return nil
-	}
-	if stored, err := r.Cache.Lookup(o.Key); err == nil {
-		if differing := differingTables(stored, outputs); len(differing) > 0 {
-			o.Unstable = differing
-			// Before the record is replaced, which would lose the evidence.
-			if err := r.Cache.MarkUnstable(o.Key, differing); err != nil {
-				return err
-			}
-		}
 	}
 	return r.Cache.PutRecord(&cache.Record{Action: o.Action, Outputs: outputs})
 }
@@ -120,17 +115,4 @@ func (r *run) putAll(contents map[string][]byte) ([]manifest.Object, error) {
 		objects = append(objects, manifest.Object{Name: name, Hash: hash, Size: int64(len(contents[name]))})
 	}
 	return objects, nil
-}
-
-// differingTables ignores files: a figure's bytes may depend on the machine that drew it.
-func differingTables(a, b manifest.Outputs) []string {
-	var names []string
-	for _, object := range slices.Concat(a.Tables, b.Tables) {
-		inA, _ := a.Table(object.Name)
-		inB, _ := b.Table(object.Name)
-		if inA != inB && !slices.Contains(names, object.Name) {
-			names = append(names, object.Name)
-		}
-	}
-	return names
 }

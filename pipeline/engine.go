@@ -87,13 +87,26 @@ type run struct {
 // halted reports whether no more tasks may start.
 func (r *run) halted(ctx context.Context) bool { return r.stopping.Load() || ctx.Err() != nil }
 
-// pass settles every task once, each as soon as those that it reads from are settled.
+// pass settles every task once.
 func (r *run) pass(ctx context.Context) error {
+	workers := cap(r.slots)
+	if r.Remote != nil {
+		workers += transfers
+	}
+	errs := r.walk(workers, func(o *Outcome) error { return r.settle(ctx, o) })
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return gravest(errs)
+}
+
+// walk visits every outcome once, each as soon as those that it reads from are done, and collects the errors.
+func (r *Result) walk(workers int, visit func(*Outcome) error) []error {
 	var (
 		mu        sync.Mutex
 		waiting   = make(map[*Task]int, len(r.Outcomes))
 		readers   = make(map[*Task][]*Task, len(r.Outcomes))
-		unsettled = len(r.Outcomes)
+		unvisited = len(r.Outcomes)
 		ready     = make(chan *Task, len(r.Outcomes))
 		errs      []error
 	)
@@ -108,7 +121,7 @@ func (r *run) pass(ctx context.Context) error {
 	}
 	work := func() {
 		for t := range ready {
-			err := r.settle(ctx, r.byTask[t])
+			err := visit(r.byTask[t])
 			mu.Lock()
 			if err != nil {
 				errs = append(errs, err)
@@ -118,25 +131,18 @@ func (r *run) pass(ctx context.Context) error {
 					ready <- reader
 				}
 			}
-			if unsettled--; unsettled == 0 {
+			if unvisited--; unvisited == 0 {
 				close(ready)
 			}
 			mu.Unlock()
 		}
-	}
-	workers := cap(r.slots)
-	if r.Remote != nil {
-		workers += transfers
 	}
 	var group sync.WaitGroup
 	for range min(workers, len(r.Outcomes)) {
 		group.Go(work)
 	}
 	group.Wait()
-	if ctx.Err() != nil {
-		return context.Cause(ctx)
-	}
-	return gravest(errs)
+	return errs
 }
 
 // gravest is the first error that is not a miss, or else the first miss.
@@ -165,7 +171,8 @@ func (r *run) settle(ctx context.Context, o *Outcome) error {
 	if o.Status.done() && o.Key == key && r.Cache.Holds(o.Outputs, true) == nil {
 		return nil // settled in an earlier pass
 	}
-	o.Key, o.Unstable = key, r.Cache.Unstable(key)
+	o.Key = key
+	defer func() { o.Unstable = r.Cache.Unstable(key) }() // last, as storing a result may mark the key
 	if r.find(ctx, o) {
 		return nil
 	}
@@ -182,11 +189,7 @@ func (r *run) find(ctx context.Context, o *Outcome) bool {
 		o.Reasons = []string{o.Task.job.Volatile}
 		return false
 	}
-	outputs, miss := r.lookup(o.Key, r.thorough)
-	if miss != nil && r.Remote != nil && r.Remote.Fetch(ctx, o.Key) {
-		outputs, miss = r.lookup(o.Key, r.thorough)
-		o.Fetched = miss == nil
-	}
+	outputs, miss := r.fetch(ctx, o, r.thorough)
 	switch {
 	case miss != nil:
 		o.Reasons = r.explainer.why(o, miss)
@@ -198,6 +201,16 @@ func (r *run) find(ctx context.Context, o *Outcome) bool {
 		return true
 	}
 	return false
+}
+
+// fetch looks in the cache, and copies into it from the remote what it lacks.
+func (e *Engine) fetch(ctx context.Context, o *Outcome, thorough bool) (manifest.Outputs, error) {
+	outputs, miss := e.lookup(o.Key, thorough)
+	if miss != nil && e.Remote != nil && e.Remote.Fetch(ctx, o.Key) {
+		outputs, miss = e.lookup(o.Key, thorough)
+		o.Fetched = miss == nil
+	}
+	return outputs, miss
 }
 
 // lostOutput is the miss of a task whose record is there.

@@ -59,6 +59,9 @@ func newResult(g *Graph, tasks []*Task) *Result {
 	return r
 }
 
+// Of is the outcome of one of the result's tasks.
+func (r *Result) Of(t *Task) *Outcome { return r.byTask[t] }
+
 // Count is the number of tasks with a status.
 func (r *Result) Count(status Status) int {
 	n := 0

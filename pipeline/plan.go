@@ -44,7 +44,7 @@ func Plan(all Stages, request manifest.Request, files *Snapshot) (*Graph, error)
 			return nil, fmt.Errorf("stage %s has nothing to do with these parameters: %s", s.Name, s.Doc)
 		}
 	}
-	g.Request.Inputs = files.Hashes()
+	g.Request.Inputs = files.inputs()
 	return g, nil
 }
 

@@ -8,8 +8,6 @@ import (
 	"slices"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
 	"example.org/repro/pipeline/manifest"
 )
 
@@ -17,25 +15,36 @@ const rerunReason = "rerun on request, to compare with the stored result"
 
 // Status says what Run would do, and why. It runs nothing and writes nothing.
 func (e *Engine) Status(ctx context.Context, g *Graph, tasks []*Task) *Result {
+	return e.survey(g, tasks, func(o *Outcome) (manifest.Outputs, error) {
+		outputs, miss := e.lookup(o.Key, e.Thorough)
+		if miss != nil && e.Remote != nil {
+			if there, found := e.Remote.Peek(ctx, o.Key); found {
+				outputs, miss, o.Fetched = there, nil, true
+			}
+		}
+		return outputs, miss
+	})
+}
+
+// Pull copies from the remote the results that the cache lacks or has damaged, and gives the status that is left.
+func (e *Engine) Pull(ctx context.Context, g *Graph, tasks []*Task) *Result {
+	return e.survey(g, tasks, func(o *Outcome) (manifest.Outputs, error) { return e.fetch(ctx, o, true) })
+}
+
+// finder gives the stored outputs for an outcome's key, or the miss.
+type finder func(*Outcome) (manifest.Outputs, error)
+
+// survey follows the graph as far as stored results lead.
+func (e *Engine) survey(g *Graph, tasks []*Task, find finder) *Result {
 	r, explainer := newResult(g, tasks), newExplainer(e.Earlier)
-	// A stage's tasks do not read from each other, so they can ask a remote at the same time.
-	var group errgroup.Group
-	group.SetLimit(transfers)
-	for i, o := range r.Outcomes {
-		if i > 0 && o.Task.Stage != tasks[i-1].Stage {
-			_ = group.Wait()
-		}
-		if e.Remote == nil {
-			e.foresee(ctx, r, o, explainer)
-			continue
-		}
-		group.Go(func() error { e.foresee(ctx, r, o, explainer); return nil })
-	}
-	_ = group.Wait()
+	r.walk(transfers, func(o *Outcome) error {
+		e.foresee(r, o, find, explainer)
+		return nil
+	})
 	return r
 }
 
-func (e *Engine) foresee(ctx context.Context, r *Result, o *Outcome, explainer *explainer) {
+func (e *Engine) foresee(r *Result, o *Outcome, find finder, explainer *explainer) {
 	in := r.Graph.resolve(o.Task, r.byTask)
 	o.Action, o.Status = in.action, WouldRun
 	if in.blocked != nil {
@@ -47,12 +56,7 @@ func (e *Engine) foresee(ctx context.Context, r *Result, o *Outcome, explainer *
 		return
 	}
 	o.Unstable = e.Cache.Unstable(o.Key)
-	outputs, miss := e.lookup(o.Key, e.Thorough)
-	if miss != nil && e.Remote != nil {
-		if there, found := e.Remote.Peek(ctx, o.Key); found {
-			outputs, miss, o.Fetched = there, nil, true
-		}
-	}
+	outputs, miss := find(o)
 	_, rebuilds := errors.AsType[lostOutput](miss)
 	if miss == nil || rebuilds {
 		o.Outputs, o.foreseen = outputs, true

@@ -1,6 +1,11 @@
 package pipeline
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
 
 // Split deals a graph's tasks out to shards. It depends on the graph alone, so every machine arrives at the same one.
 //
@@ -129,6 +134,25 @@ func withUpstream(tasks []*Task) []*Task {
 		}
 	}
 	return tasks
+}
+
+// Shard gives the tasks of "I/N", the I-th of N shards counted from 1, or of "shared/N", those that several of the N
+// need. The empty name stands for the whole graph.
+func (g *Graph) Shard(name string) ([]*Task, error) {
+	if name == "" {
+		return g.Tasks, nil
+	}
+	which, total, _ := strings.Cut(name, "/")
+	i, _ := strconv.Atoi(which)
+	n, _ := strconv.Atoi(total)
+	if n < 1 || n > MaxRuns || which != "shared" && (i < 1 || i > n) {
+		return nil, fmt.Errorf("--shard: expected I/N with I from 1 to N (or shared) and N at most %d, found %q", MaxRuns, name)
+	}
+	split := NewSplit(g)
+	if which == "shared" {
+		return split.Shared(split.Shards(n)), nil
+	}
+	return split.Shards(n)[i-1], nil
 }
 
 // Shared lists the tasks that more than one of the shards has.

@@ -7,25 +7,22 @@ import (
 	"testing"
 
 	"example.org/repro/pipeline"
-	"example.org/repro/pipeline/cache"
 	"example.org/repro/study"
-	"example.org/repro/study/config"
 )
 
 func planSweep(t *testing.T, seeds int, varies ...string) *pipeline.Graph {
-	order := study.Order{Sources: os.DirFS(".."), Config: &config.File{}, Seeds: fmt.Sprint("1-", seeds), Varies: varies}
-	empty, err := cache.Open(t.TempDir())
+	s, err := study.Open(study.Program{Sources: os.DirFS("..")}, study.Options{Cache: t.TempDir(), NoRemote: true})
 	if err != nil {
 		t.Fatal(err)
 	}
-	g, err := (&study.Workspace{Cache: empty}).Plan(t.Context(), order)
+	status, err := s.Status(t.Context(), study.Order{Seeds: fmt.Sprint("1-", seeds), Varies: varies})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return g
+	return status.Graph
 }
 
-func instancesOf(stage string, tasks []*pipeline.Task) int {
+func tasksOf(stage string, tasks []*pipeline.Task) int {
 	return len(slices.DeleteFunc(slices.Clone(tasks), func(t *pipeline.Task) bool { return t.Stage.Name != stage }))
 }
 
@@ -59,7 +56,7 @@ func TestShardsCoverARunEvenly(t *testing.T) {
 						t.Fatalf("%+v, %d shards: %s comes without, or before, what it needs", test, n, task.ID)
 					}
 				}
-				counts = append(counts, instancesOf(test.stage, tasks))
+				counts = append(counts, tasksOf(test.stage, tasks))
 			}
 			if slices.Max(counts)-slices.Min(counts) > test.spread {
 				t.Errorf("%+v: uneven shards %v", test, counts)

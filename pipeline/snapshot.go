@@ -3,6 +3,7 @@ package pipeline
 import (
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"sync"
@@ -10,6 +11,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"example.org/repro/pipeline/digest"
+	"example.org/repro/pipeline/home"
 )
 
 // MaxFileSize is the limit for a user's file.
@@ -29,30 +31,40 @@ type Snapshot struct {
 func (s *Snapshot) Read(path string) ([]byte, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if data, known := s.data[path]; known {
+	short := home.Shorten(path)
+	if data, known := s.data[short]; known {
+		s.hashes[path] = s.hashes[short]
 		return data, nil
 	}
 	source := s.Source
 	if source == nil {
 		source = ReadFile
 	}
-	data, err := source(path)
+	data, err := source(short)
 	if err != nil {
 		return nil, err
 	}
 	if s.data == nil {
 		s.data, s.hashes = map[string][]byte{}, digest.Index{}
 	}
-	s.data[path], s.hashes[path] = data, digest.Of(data)
+	s.data[short], s.hashes[short] = data, digest.Of(data)
+	s.hashes[path] = s.hashes[short]
 	return data, nil
 }
 
 // Hashes has the files read so far, by path. It is for the planner's goroutine, and for afterwards.
 func (s *Snapshot) Hashes() digest.Index { return s.hashes }
 
-// ReadFile reads a user's file of at most MaxFileSize.
+// inputs is Hashes with each file once, and the home folder as ~.
+func (s *Snapshot) inputs() digest.Index {
+	inputs := maps.Clone(s.hashes)
+	maps.DeleteFunc(inputs, func(path string, _ digest.Hash) bool { return path != home.Shorten(path) })
+	return inputs
+}
+
+// ReadFile reads a user's file of at most MaxFileSize. Its path may begin with ~/.
 func ReadFile(path string) ([]byte, error) {
-	file, err := os.Open(filepath.FromSlash(path))
+	file, err := os.Open(filepath.FromSlash(home.Expand(path)))
 	if err != nil {
 		return nil, err
 	}

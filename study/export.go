@@ -2,38 +2,30 @@ package study
 
 import (
 	"fmt"
-	"io/fs"
 
-	"example.org/repro/pipeline"
 	"example.org/repro/pipeline/manifest"
 	"example.org/repro/pipeline/param"
 	"example.org/repro/results/archive"
 	"example.org/repro/study/config"
 )
 
-// Export packs the last run as an archive, and gives its manifest.
-func (w *Workspace) Export(file string, sources fs.FS, force bool) (*manifest.Manifest, error) {
+// Export packs the last run as an archive, and gives its manifest. Unless forced, it replaces no other file.
+func (s *Study) Export(file string, force bool) (*manifest.Manifest, error) {
 	if !archive.Named(file) {
 		return nil, fmt.Errorf("an archive's name ends in .zip, unlike %q", file)
 	}
-	model, err := Model(sources)
+	decls, err := s.program.Params()
 	if err != nil {
 		return nil, err
 	}
-	last, err := w.Open("")
+	last, err := s.open("")
 	if err != nil {
 		return nil, err
 	}
-	defer last.Close()
-	c := contents(last.Manifest, model.Params(), func(path string) ([]byte, error) { return w.Input(last, path) })
+	defer last.close()
+	c := contents(last.manifest, decls, func(path string) ([]byte, error) { return s.input(last, path) })
 	c.Files = last.files
-	return last.Manifest, archive.Write(file, c, force)
-}
-
-// Freeze writes a planned run as an archive without results. A run from it is not touched by later edits.
-func Freeze(file string, g *pipeline.Graph) error {
-	m := &manifest.Manifest{Request: g.Request, Tasks: []manifest.TaskEntry{}}
-	return archive.Write(file, contents(m, g.Stages.Params(), g.Files.Read), false)
+	return last.manifest, archive.Write(file, c, force)
 }
 
 func contents(m *manifest.Manifest, decls []param.Decl, input func(string) ([]byte, error)) archive.Contents {

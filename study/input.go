@@ -1,49 +1,52 @@
 package study
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 
 	"example.org/repro/pipeline"
 	"example.org/repro/pipeline/digest"
+	"example.org/repro/pipeline/home"
 	"example.org/repro/results/archive"
 )
 
-// Input gives one of the user's files as a run read it: the copy in its archive or in the cache, or else the file
+// input gives one of the user's files as a run read it: the copy in its archive or in the cache, or else the file
 // itself if it is unchanged.
-func (w *Workspace) Input(s *Stored, path string) ([]byte, error) {
-	hash := s.Manifest.Request.Inputs[path]
-	if s.inputs == nil && s.files != nil {
-		s.inputs = archive.Inputs(s.files)
+func (s *Study) input(run *stored, path string) ([]byte, error) {
+	recorded := run.manifest.Request.Inputs
+	hash := cmp.Or(recorded[path], recorded[home.Expand(path)]) // older runs spell the home folder out
+	if hash.IsZero() {
+		return nil, fmt.Errorf("%s names the file %s, but has no record of it", run.name, path)
 	}
-	if name, packed := s.inputs[hash]; packed {
-		if data, err := fs.ReadFile(s.files, name); err == nil && digest.Of(data) == hash {
+	if run.inputs == nil && run.files != nil {
+		run.inputs = archive.Inputs(run.files)
+	}
+	if name, packed := run.inputs[hash]; packed {
+		if data, err := fs.ReadFile(run.files, name); err == nil && digest.Of(data) == hash {
 			return data, nil
 		}
 	}
-	if s.archived {
-		return nil, fmt.Errorf("%s has no intact copy of %s", s.Name, path)
+	if run.archived {
+		return nil, fmt.Errorf("%s has no intact copy of %s", run.name, path)
 	}
-	if data, err := w.Cache.Get(hash); err == nil {
+	if data, err := s.Cache.Get(hash); err == nil {
 		return data, nil
 	}
 	data, err := pipeline.ReadFile(path)
 	if err == nil && digest.Of(data) != hash {
-		err = fmt.Errorf("%s has changed since %s read it, and the cache has no copy", path, s.Name)
+		err = fmt.Errorf("%s has changed since %s read it, and the cache has no copy", path, run.name)
 	}
 	return data, err
 }
 
-// fileSource gives the files of a run that is made again. Only those that the user's own flags name are taken from
-// this machine, even if the run read another file of that name.
-func (w *Workspace) fileSource(from *Stored, flagged func(path string) bool) func(path string) ([]byte, error) {
+// fileSource gives the files of a run that is made again. Only those that the order itself names are taken from this
+// machine, even if the run read another file of that name.
+func (s *Study) fileSource(from *stored, ordered func(path string) bool) func(path string) ([]byte, error) {
 	return func(path string) ([]byte, error) {
-		if flagged(path) {
+		if ordered(path) {
 			return pipeline.ReadFile(path)
 		}
-		if _, read := from.Manifest.Request.Inputs[path]; !read {
-			return nil, fmt.Errorf("%s names the file %s, but has no record of it", from.Name, path)
-		}
-		return w.Input(from, path)
+		return s.input(from, path)
 	}
 }

@@ -13,13 +13,13 @@ import (
 )
 
 // merge writes a table's parts from the cache as one file.
-func (w *Workspace) merge(out io.Writer, t manifest.Table) (rows int, err error) {
+func (s *Study) merge(out io.Writer, t manifest.Table) (rows int, err error) {
 	parts := make([]table.Part, len(t.Parts))
 	for i, part := range t.Parts {
 		if len(part.At) != len(t.Axes) {
 			return 0, fmt.Errorf("table %s: a part does not fit the axes", t.Name)
 		}
-		parts[i].Load = func() ([]byte, error) { return w.Cache.Get(part.Hash) }
+		parts[i].Load = func() ([]byte, error) { return s.Cache.Get(part.Hash) }
 		for a, axis := range t.Axes {
 			column, err := axisColumn(axis, part.At[a])
 			if err != nil {
@@ -49,13 +49,13 @@ func axisColumn(axis manifest.Axis, text string) (*table.Column, error) {
 	return table.Constant(axis.Name, text), nil
 }
 
-// Merged gives one of a run's tables from the cache, or nil if the run has none of that name.
-func (w *Workspace) Merged(m *manifest.Manifest, name string) ([]byte, error) {
+// merged gives one of a run's tables from the cache, or nil if the run has none of that name.
+func (s *Study) merged(m *manifest.Manifest, name string) ([]byte, error) {
 	i := slices.IndexFunc(m.Tables, func(t manifest.Table) bool { return t.Name == name })
 	if i < 0 {
 		return nil, nil
 	}
-	var merged bytes.Buffer
-	_, err := w.merge(&merged, m.Tables[i])
-	return merged.Bytes(), err
+	var file bytes.Buffer
+	_, err := s.merge(&file, m.Tables[i])
+	return file.Bytes(), err
 }

@@ -1,170 +1,190 @@
-// Package study joins the engine to the model and to a user's folders: it plans a run from a config and flags, writes
-// the output folder, and opens stored runs.
 package study
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 	"strconv"
-	"strings"
+	"sync"
+	"time"
 
 	"example.org/repro/pipeline"
 	"example.org/repro/pipeline/codeid"
 	"example.org/repro/pipeline/digest"
+	"example.org/repro/pipeline/home"
 	"example.org/repro/pipeline/manifest"
+	"example.org/repro/pipeline/remote"
 	"example.org/repro/pipeline/script"
-	"example.org/repro/stages"
+	"example.org/repro/results/folder"
+	"example.org/repro/simkernel/isa"
 	"example.org/repro/study/config"
 )
 
-// Order is what a user asks for.
-type Order struct {
-	// Sources is repro's own source, which code identity is derived from.
-	Sources fs.FS
-	Config  *config.File
-	// From, if set, is a run to make again. It takes the place of the config.
-	From *Stored
-	// AllowCommands lets the programs that From names be started.
-	AllowCommands bool
-	// Robustness adds the readings of the robustness study.
-	Robustness bool
-	// Seeds, Sets and Varies are the flags of those names.
-	Seeds        string
-	Sets, Varies []string
-	// Stages limits the run to these stages and what they need.
-	Stages []string
-	// Passive starts no program, and takes the environments of users' stages to be those of the last run.
-	Passive bool
-	// Deferred says that the programs of a passive order will be started elsewhere, and so must be allowed.
-	Deferred bool
+// purpose says what becomes of the user's programs. Unless they are started here, their environments are taken to be
+// those of the last run.
+type purpose int
+
+const (
+	toRun    purpose = iota // they are started here
+	toSubmit                // they are started elsewhere, and so must be allowed too
+	toLook                  // they are not started
+)
+
+// plan is an order that is checked, and ready to start.
+type plan struct {
+	*Study
+	order   Order
+	started time.Time
+	file    *config.File
+	graph   *pipeline.Graph
+	// tasks are the graph's, or the shard's.
+	tasks  []*pipeline.Task
+	engine pipeline.Engine
+	remote *remote.Remote // nil without one
 }
 
-// Plan checks an order and expands it into a graph.
-func (w *Workspace) Plan(ctx context.Context, order Order) (*pipeline.Graph, error) {
-	module, err := codeid.Open(order.Sources)
+func (s *Study) plan(ctx context.Context, order Order, purpose purpose) (*plan, error) {
+	p := &plan{Study: s, order: order, started: time.Now(), engine: pipeline.Engine{
+		Cache: s.Cache, Jobs: s.options.Jobs, Rerun: order.Rerun, Earlier: sync.OnceValue(s.earlier), Observer: s.options.Observer,
+	}}
+	err := isa.Check()
 	if err != nil {
 		return nil, err
 	}
-	keepMemo, err := module.Recall(w.Cache)
+	if p.file, err = s.config(); err != nil {
+		return nil, err
+	}
+	var from *stored
+	if order.From != "" {
+		if from, err = s.open(order.From); err != nil {
+			return nil, err
+		}
+		defer from.close()
+	}
+	if from != nil && purpose != toLook && !order.AllowCommands {
+		if err := askToAllow(from); err != nil {
+			return nil, err
+		}
+	}
+	if purpose != toLook {
+		if err := folder.CheckWritable(s.options.Out, false); err != nil {
+			return nil, err
+		}
+	}
+	if p.graph, err = p.expand(ctx, from, purpose); err != nil {
+		return nil, err
+	}
+	if p.tasks, err = p.graph.Shard(order.Shard); err != nil {
+		return nil, err
+	}
+	p.remote, err = s.openRemote(p.file, remote.Options{Create: order.Push})
+	if p.remote != nil {
+		p.engine.Remote = p.remote
+	}
+	return p, err
+}
+
+func (p *plan) expand(ctx context.Context, from *stored, purpose purpose) (*pipeline.Graph, error) {
+	module, err := codeid.Open(p.program.Sources)
 	if err != nil {
 		return nil, err
 	}
-	model, err := stages.Model(module)
+	keepMemo, err := module.Recall(p.Cache)
+	if err != nil {
+		return nil, err
+	}
+	stages, err := p.program.compile(module)
 	if err != nil {
 		return nil, err
 	}
 	host := &script.Host{Context: ctx, Module: module}
-	if order.Passive {
-		host.Recall = w.recallEnvironment
+	if purpose != toRun {
+		host.Recall = p.recallEnvironment
 	}
-	scripts, err := order.scripts()
+	scripts, err := p.scripts(from)
 	if err == nil {
-		model, err = script.Add(model, scripts, host)
+		stages, err = script.Add(stages, withDirs(scripts, home.Expand), host)
 	}
-	if blamed, ok := errors.AsType[*script.Error](err); ok && order.From == nil {
-		err = fmt.Errorf("%s: %w", order.Config.Where("stage."+strconv.Itoa(blamed.Index)), err)
+	if blamed, ok := errors.AsType[*script.Error](err); ok && from == nil {
+		err = fmt.Errorf("%s: %w", p.file.Where("stage."+strconv.Itoa(blamed.Index)), err)
 	}
 	if err != nil {
 		return nil, err
 	}
 
-	builder := config.NewBuilder(model.Params())
-	request, err := order.request(builder)
+	builder := config.NewBuilder(stages.Params())
+	request, err := p.request(builder, p.order, p.file, from)
 	if err != nil {
 		return nil, err
 	}
-	request.Scripts = scripts
+	request.Scripts = withDirs(scripts, home.Shorten)
 	files := &pipeline.Snapshot{}
-	if order.From != nil {
-		files.Source = w.fileSource(order.From, builder.FlagNames)
+	if from != nil && !from.followsProject() {
+		files.Source = p.fileSource(from, builder.FlagNames)
 	}
-	graph, err := pipeline.Plan(model, request, files)
-	if err == nil && !order.Passive {
+	graph, err := pipeline.Plan(stages, request, files)
+	if err == nil && purpose == toRun {
 		keepMemo()
 	}
 	return graph, builder.Locate(err)
 }
 
-func (order Order) scripts() ([]manifest.Script, error) {
-	if order.From == nil {
-		return script.Expand(order.Config.Stages)
+// scripts gives the user's stages, each with the names of its files.
+func (p *plan) scripts(from *stored) ([]manifest.Script, error) {
+	if from != nil && !from.followsProject() {
+		return from.manifest.Request.Scripts, nil
 	}
-	scripts := order.From.Manifest.Request.Scripts
-	if len(scripts) == 0 || order.AllowCommands || order.Passive && !order.Deferred {
-		return scripts, nil
+	current, err := script.Expand(withDirs(p.file.Stages, home.Expand))
+	if from == nil || err != nil {
+		return current, err
 	}
-	var list strings.Builder
-	for _, s := range scripts {
-		fmt.Fprintf(&list, "\n  %s: %s", s.Name, script.CommandLine(s.Command))
-		if len(s.Version) > 0 {
-			fmt.Fprintf(&list, "\n  %s, version: %s", s.Name, script.CommandLine(s.Version))
+	// A golden set has only the names that a stage's patterns matched then, and a new file is an edit too.
+	scripts := withDirs(from.manifest.Request.Scripts, home.Expand)
+	for i, old := range scripts {
+		at := slices.IndexFunc(current, func(s manifest.Script) bool { return s.Name == old.Name && s.Dir == old.Dir })
+		if at >= 0 {
+			scripts[i].Files = current[at].Files
 		}
-		if len(s.Env) > 0 {
-			fmt.Fprintf(&list, "\n  %s is given the variables %s", s.Name, strings.Join(s.Env, ", "))
-		}
 	}
-	return nil, fmt.Errorf("%s would start these commands; if you trust them, add --allow-commands:%s", order.From.Name, &list)
+	return scripts, nil
 }
 
-func (order Order) request(b *config.Builder) (manifest.Request, error) {
-	var err error
-	targets := order.Stages
-	if order.From == nil {
-		err = b.Apply(order.Config)
-	} else if err = b.Repeat(order.From.Manifest.Request); err != nil {
-		err = fmt.Errorf("%s: %w", order.From.Name, err)
-	} else if len(targets) == 0 {
-		targets = order.From.Manifest.Request.Stages
+func withDirs(scripts []manifest.Script, spell func(string) string) []manifest.Script {
+	scripts = slices.Clone(scripts)
+	for i := range scripts {
+		scripts[i].Dir = spell(scripts[i].Dir)
 	}
-	if err == nil && order.Robustness {
-		var readings *config.File
-		if readings, err = config.Parse("robustness.toml", stages.Robustness); err == nil {
-			err = b.Apply(readings)
-		}
+	return scripts
+}
+
+// earlier is the run that reasons are told against: the one in the output folder, else the cache's latest, else nil.
+func (s *Study) earlier() (m *manifest.Manifest) {
+	if view, err := folder.Open(s.options.Out); err == nil {
+		defer view.Close()
+		return view.Manifest
 	}
-	if err == nil && order.Seeds != "" {
-		err = b.Seeds(order.Seeds)
+	if runs, _ := s.Cache.Runs(); len(runs) > 0 {
+		m, _ = s.Cache.Run(runs[0].ID) // reasons can do without
 	}
-	for _, text := range order.Sets {
-		err = errors.Join(err, b.Set(text))
-	}
-	for _, text := range order.Varies {
-		err = errors.Join(err, b.Vary(text))
-	}
-	if err != nil {
-		return manifest.Request{}, err
-	}
-	request, err := b.Request()
-	request.Stages = slices.Compact(slices.Sorted(slices.Values(targets)))
-	return request, err
+	return m
 }
 
 // recallEnvironment looks in the last run, and then in the cache's latest few.
-func (w *Workspace) recallEnvironment(stageName string) digest.Index {
+func (p *plan) recallEnvironment(stageName string) digest.Index {
 	const fewRuns = 10
-	runs, _ := w.Cache.Runs() // without them the stage is said to run, which is the safe side
-	m := w.Earlier()
+	runs, _ := p.Cache.Runs() // without them the stage is said to run, which is the safe side
+	m := p.engine.Earlier()
 	for i := 0; ; i++ {
 		if m != nil {
-			if at := slices.IndexFunc(m.Tasks, func(n manifest.TaskEntry) bool { return n.Action.Stage == stageName }); at >= 0 {
+			at := slices.IndexFunc(m.Tasks, func(t manifest.TaskEntry) bool { return t.Action.Stage == stageName })
+			if at >= 0 {
 				return m.Tasks[at].Action.Environment
 			}
 		}
 		if i == min(len(runs), fewRuns) {
 			return nil
 		}
-		m, _ = w.Cache.Run(runs[i].ID)
+		m, _ = p.Cache.Run(runs[i].ID)
 	}
-}
-
-// Model is the built-in stages.
-func Model(sources fs.FS) (pipeline.Stages, error) {
-	module, err := codeid.Open(sources)
-	if err != nil {
-		return nil, err
-	}
-	return stages.Model(module)
 }

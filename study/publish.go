@@ -3,10 +3,10 @@ package study
 import (
 	"errors"
 	"io"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -18,28 +18,29 @@ import (
 	"example.org/repro/results/report"
 )
 
-// Publish writes a run to the output folder and records it in the cache. Unless forced, it leaves a folder alone that
+// publish writes a run to the output folder and records it in the cache. Unless thorough, it leaves a folder alone that
 // by sizes and times already holds the run; the manifest that it returns then lacks what only the writing adds.
-func (w *Workspace) Publish(result *pipeline.Result, started time.Time, force bool) (*manifest.Manifest, error) {
+func (p *plan) publish(result *pipeline.Result) (*manifest.Manifest, error) {
 	m, err := result.Manifest()
 	if err != nil {
 		return nil, err
 	}
-	out, err := filepath.Abs(w.Out)
+	out, err := filepath.Abs(p.options.Out)
 	if err != nil {
 		return nil, err
 	}
-	if last := w.Cache.Folder(out); !force && last.Run == m.ID && last.Untouched() && !folder.Unfinished(out) && w.Cache.UseRun(m.ID) {
+	last := p.Cache.Folder(out)
+	if !p.engine.Thorough && last.Run == m.ID && last.Untouched() && !folder.Unfinished(out) && p.Cache.UseRun(m.ID) {
 		return m, nil
 	}
-	m.Provenance = provenance(result.Graph, started)
+	m.Provenance = provenance(m, p.started)
 	var encoded []byte
-	return m, folder.Publish(w.Out, folder.Publication{
+	return m, folder.Publish(p.options.Out, folder.Publication{
 		Fill: func(staging *folder.Staging) (err error) {
-			if err := w.stageTables(staging, m); err != nil {
+			if err := p.stageTables(staging, m); err != nil {
 				return err
 			}
-			if err := w.stageFiles(staging, m, result); err != nil {
+			if err := p.stageFiles(staging, m, result); err != nil {
 				return err
 			}
 			if encoded, err = m.Encode(); err == nil {
@@ -47,22 +48,30 @@ func (w *Workspace) Publish(result *pipeline.Result, started time.Time, force bo
 			}
 			return err
 		},
+		Kept: p.logKept(p.options.Out),
 		Done: func() {
-			if err := w.record(result.Graph, m, encoded, out); err != nil {
-				w.Log.Warn().Msgf("the results are complete, but `repro runs` will not list them: %v", err)
+			if err := p.record(m, encoded, out); err != nil {
+				p.log.Warn().Msgf("the results are complete, but `repro runs` will not list them: %v", err)
 			}
 		},
 	})
 }
 
-func (w *Workspace) stageTables(staging *folder.Staging, m *manifest.Manifest) error {
+// logKept tells of the user's edits in dir that were moved aside.
+func (s *Study) logKept(dir string) func(name, movedTo string) {
+	return func(name, movedTo string) {
+		s.log.Warn().Msgf("%s was not as repro wrote it, so that version is kept as %s", filepath.Join(dir, name), filepath.Join(dir, movedTo))
+	}
+}
+
+func (p *plan) stageTables(staging *folder.Staging, m *manifest.Manifest) error {
 	var group errgroup.Group
-	group.SetLimit(w.Jobs)
+	group.SetLimit(p.options.Jobs)
 	for i := range m.Tables {
 		t := &m.Tables[i]
 		group.Go(func() error {
 			file, err := staging.Create(manifest.TablePath(t.Name), func(out io.Writer) (err error) {
-				t.Rows, err = w.merge(out, *t)
+				t.Rows, err = p.merge(out, *t)
 				return err
 			})
 			t.Hash, t.Size = file.Hash, file.Size
@@ -73,12 +82,12 @@ func (w *Workspace) stageTables(staging *folder.Staging, m *manifest.Manifest) e
 }
 
 // stageFiles copies the figures, and completes the report with what depends on the whole run.
-func (w *Workspace) stageFiles(staging *folder.Staging, m *manifest.Manifest, result *pipeline.Result) error {
+func (p *plan) stageFiles(staging *folder.Staging, m *manifest.Manifest, result *pipeline.Result) error {
 	run := report.Run{Manifest: m, Params: result.Graph.Stages.Params(), Stages: stageGraph(result.Graph)}
 	var page []byte
 	for _, outcome := range result.Outcomes {
 		for _, object := range outcome.Files {
-			data, err := w.Cache.Get(object.Hash)
+			data, err := p.Cache.Get(object.Hash)
 			if err != nil {
 				return err
 			}
@@ -86,11 +95,12 @@ func (w *Workspace) stageFiles(staging *folder.Staging, m *manifest.Manifest, re
 				page = data
 				continue
 			}
-			file, err := staging.WriteFile(figurePath(outcome, object.Name), data)
+			file, err := staging.WriteFile(filePath(outcome.Task, object.Name), data)
 			if err != nil {
 				return err
 			}
-			if m.Files = append(m.Files, file); outcome.Task.Stage.Own {
+			m.Files = append(m.Files, file)
+			if outcome.Task.Stage.Own && strings.HasPrefix(file.Name, "figures/") {
 				run.Figures = append(run.Figures, report.OwnFigure{Name: file.Name, Data: data})
 			}
 		}
@@ -104,12 +114,12 @@ func (w *Workspace) stageFiles(staging *folder.Staging, m *manifest.Manifest, re
 	return errors.Join(errFinish, err)
 }
 
-// figurePath keeps apart the figures that one stage draws at several points of a sweep.
-func figurePath(outcome *pipeline.Outcome, name string) string {
-	_, point, several := strings.Cut(strings.TrimSuffix(outcome.ID, "]"), "[")
-	if !several {
+// filePath keeps apart the files of a stage's tasks: TOP/STAGE/NAME becomes TOP/STAGE/LABELS/NAME.
+func filePath(task *pipeline.Task, name string) string {
+	if len(task.Labels) == 0 {
 		return name
 	}
+	point := pipeline.Name(task.Labels)
 	plain := strings.Map(func(r rune) rune {
 		if r >= 'a' && r <= 'z' || r >= '0' && r <= '9' || strings.ContainsRune("=,._-", r) {
 			return r
@@ -119,18 +129,18 @@ func figurePath(outcome *pipeline.Outcome, name string) string {
 	if plain != point || len(plain) > 80 {
 		plain = plain[:min(len(plain), 80)] + "-" + digest.Of([]byte(point)).Short()
 	}
-	stageDir := "figures/" + outcome.Task.Stage.Name + "/"
-	return stageDir + plain + "/" + strings.TrimPrefix(name, stageDir)
+	top, below, _ := strings.Cut(name, "/")
+	return path.Join(top, task.Stage.Name, plain, strings.TrimPrefix(below, task.Stage.Name+"/"))
 }
 
 func stageGraph(g *pipeline.Graph) []report.Stage {
 	var graph []report.Stage
-	for _, node := range g.Stages {
-		if !slices.ContainsFunc(g.Tasks, func(t *pipeline.Task) bool { return t.Stage == node }) {
+	for _, stage := range g.Stages {
+		if !slices.ContainsFunc(g.Tasks, func(t *pipeline.Task) bool { return t.Stage == stage }) {
 			continue
 		}
-		s := report.Stage{Name: node.Name, Doc: node.Doc, Own: node.Own}
-		for _, writer := range g.Stages.Upstream(node) {
+		s := report.Stage{Name: stage.Name, Doc: stage.Doc, Own: stage.Own}
+		for _, writer := range g.Stages.Upstream(stage) {
 			s.Reads = append(s.Reads, writer.Name)
 		}
 		graph = append(graph, s)
@@ -139,22 +149,22 @@ func stageGraph(g *pipeline.Graph) []report.Stage {
 }
 
 // record keeps the run's input files and manifest, and notes that the folder holds it.
-func (w *Workspace) record(g *pipeline.Graph, m *manifest.Manifest, encoded []byte, out string) error {
-	for path := range m.Request.Inputs {
-		data, err := g.Files.Read(path)
+func (p *plan) record(m *manifest.Manifest, encoded []byte, out string) error {
+	for input := range m.Request.Inputs {
+		data, err := p.graph.Files.Read(input)
 		if err == nil {
-			_, err = w.Cache.Put(data)
+			_, err = p.Cache.Put(data)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	if err := w.Cache.PutRun(m.ID, encoded); err != nil {
+	if err := p.Cache.PutRun(m.ID, encoded); err != nil {
 		return err
 	}
 	written := cache.Folder{Path: out, Run: m.ID}
 	for _, name := range append(m.Paths(), manifest.FileName) {
 		written.Files = append(written.Files, cache.StampOf(out, name))
 	}
-	return w.Cache.PutFolder(written)
+	return p.Cache.PutFolder(written)
 }

@@ -2,6 +2,7 @@ package study
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,80 +13,100 @@ import (
 	"example.org/repro/golden"
 	"example.org/repro/pipeline/digest"
 	"example.org/repro/pipeline/manifest"
-	"example.org/repro/pipeline/suggest"
 	"example.org/repro/results/archive"
 	"example.org/repro/results/diff"
 	"example.org/repro/results/folder"
 )
 
-// GoldenName refers to the golden set wherever a run can be named.
-const GoldenName = "golden"
-
-// Stored is a run that was made before. It must be closed.
-type Stored struct {
-	Name     string
-	Manifest *manifest.Manifest
-
+// stored is a run that was made before. It must be closed, once.
+type stored struct {
+	name     string
+	manifest *manifest.Manifest
 	// files has the run's folder; it is nil until needed for a run that only the cache holds.
-	files fs.FS
-	close func()
+	files   fs.FS
+	release func()
 	// archived marks an archive, and inputs names the input files among files.
 	archived bool
 	inputs   map[digest.Hash]string
 }
 
-// Close releases the run's folder.
-func (s *Stored) Close() {
-	if s.close != nil {
-		s.close()
+func (run *stored) close() {
+	if run.release != nil {
+		run.release()
 	}
-	s.close = nil
 }
 
-// Open finds a run by what a user calls it: "golden", an output folder, a manifest, an archive, or the start of a
-// run's id. The empty name is the last run.
-func (w *Workspace) Open(name string) (*Stored, error) {
-	if name == "" {
-		last, err := OpenFolder(w.Out)
+// followsProject reports whether a run from this one reads the project's files as they are now. A golden set does: it
+// is there to show the effect of edits. Any other run is made again from the files that it read.
+func (run *stored) followsProject() bool {
+	return run.manifest.Provenance == nil && run.files != nil && !run.archived
+}
+
+// open finds a run by what a user calls it, as Diff describes.
+func (s *Study) open(name string) (*stored, error) {
+	switch info, err := os.Stat(name); {
+	case name == "":
+		last, err := openFolder(s.options.Out)
 		if errors.Is(err, folder.ErrNoRun) {
 			err = fmt.Errorf("%w; make one with `repro all`, or name its folder with --out", err)
 		}
 		return last, err
-	}
-	if name == GoldenName {
-		return w.openGolden()
-	}
-	switch info, err := os.Stat(name); {
+	case name == "golden":
+		return s.openGolden()
 	case err != nil:
+		return s.openID(name)
 	case info.IsDir():
-		return OpenFolder(name)
+		return openFolder(name)
 	case archive.Named(name):
 		return openArchive(name)
 	case filepath.Base(name) == manifest.FileName && hasTables(filepath.Dir(name)):
-		return OpenFolder(filepath.Dir(name))
-	default:
-		return openManifest(name)
+		return openFolder(filepath.Dir(name))
 	}
-	id, err := w.Cache.FindRun(name)
+	data, err := os.ReadFile(name)
 	if err != nil {
 		return nil, err
 	}
-	if id == "" {
-		return nil, fmt.Errorf("%q is not a folder, a manifest, an archive, %q, or the id of a run that `repro runs` lists", name, GoldenName)
+	m, err := manifest.Decode(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	m, err := w.Cache.Run(id)
-	return &Stored{Name: "run " + id, Manifest: m}, err
+	return &stored{name: name, manifest: m}, nil
 }
 
-// Reopen gives the run that Publish just wrote: from the output folder, unless another process has replaced it there.
-func (w *Workspace) Reopen(m *manifest.Manifest) *Stored {
-	if last, err := OpenFolder(w.Out); err == nil {
-		if last.Manifest.ID == m.ID {
-			return last
-		}
-		last.Close()
+// openID looks in the cache, and then for a whole id in the folders that the reader of a report is likely to be in.
+func (s *Study) openID(prefix string) (*stored, error) {
+	id, err := s.Cache.FindRun(prefix)
+	if err != nil {
+		return nil, err
 	}
-	return &Stored{Name: "run " + m.ID, Manifest: m}
+	if id != "" {
+		m, err := s.Cache.Run(id)
+		return &stored{name: "run " + id, manifest: m}, err
+	}
+	for _, dir := range []string{s.options.Out, "."} {
+		if run := openIfHolds(dir, prefix); run != nil {
+			return run, nil
+		}
+	}
+	return nil, fmt.Errorf(`%q is not a folder, a manifest, an archive, "golden", or the id of a run that `+"`repro runs` lists", prefix)
+}
+
+// openIfHolds is nil unless dir holds the run with this id.
+func openIfHolds(dir, id string) *stored {
+	run, err := openFolder(dir)
+	if err != nil {
+		return nil
+	}
+	if run.manifest.ID != id {
+		run.close()
+		return nil
+	}
+	return run
+}
+
+// reopen gives the run that was just published: from the output folder, unless another process has replaced it there.
+func (s *Study) reopen(m *manifest.Manifest) *stored {
+	return cmp.Or(openIfHolds(s.options.Out, m.ID), &stored{name: "run " + m.ID, manifest: m})
 }
 
 func hasTables(dir string) bool {
@@ -93,100 +114,79 @@ func hasTables(dir string) bool {
 	return err == nil
 }
 
-// Nothing is a run without tables, for a first run to be compared with.
-func Nothing(name string) *Stored { return &Stored{Name: name, Manifest: &manifest.Manifest{}} }
-
-// OpenFolder opens an output folder or a golden set.
-func OpenFolder(dir string) (*Stored, error) {
+// openFolder opens an output folder or a golden set.
+func openFolder(dir string) (*stored, error) {
 	view, err := folder.Open(dir)
 	if err != nil {
 		return nil, err
 	}
-	return &Stored{Name: dir, Manifest: view.Manifest, files: view.Files, close: view.Close}, nil
+	return &stored{name: dir, manifest: view.Manifest, files: view.Files, release: view.Close}, nil
 }
 
-func openArchive(path string) (*Stored, error) {
+func openArchive(path string) (*stored, error) {
 	a, err := archive.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	return &Stored{Name: path, Manifest: a.Manifest, files: a.Files, close: a.Close, archived: true}, nil
+	return &stored{name: path, manifest: a.Manifest, files: a.Files, release: a.Close, archived: true}, nil
 }
 
-func openManifest(path string) (*Stored, error) {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	m, err := manifest.Decode(data)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return &Stored{Name: path, Manifest: m}, nil
-}
+// goldenDir is the folder that an update writes.
+func (s *Study) goldenDir() string { return cmp.Or(s.options.Golden, golden.DefaultDir) }
 
-// GoldenDir is the folder that an update writes.
-func (w *Workspace) GoldenDir() string {
-	if w.Golden != "" {
-		return w.Golden
+func (s *Study) openGolden() (*stored, error) {
+	dir := s.goldenDir()
+	switch {
+	case golden.Present(dir):
+	case archive.Named(dir):
+		return openArchive(dir)
+	case s.options.Golden == "" && s.program.Golden != nil:
+		m, err := folder.ReadManifest(s.program.Golden)
+		return &stored{name: "the built-in golden set", manifest: m, files: s.program.Golden}, err
 	}
-	return golden.DefaultDir
-}
-
-func (w *Workspace) openGolden() (*Stored, error) {
-	if w.Golden == "" && !golden.Present(golden.DefaultDir) {
-		m, err := folder.ReadManifest(golden.BuiltIn)
-		return &Stored{Name: "the built-in golden set", Manifest: m, files: golden.BuiltIn}, err
-	}
-	if archive.Named(w.Golden) && !golden.Present(w.Golden) {
-		return openArchive(w.Golden)
-	}
-	set, err := OpenFolder(w.GoldenDir())
+	set, err := openFolder(dir)
 	if errors.Is(err, folder.ErrNoRun) {
-		err = fmt.Errorf("%s has no %s, so it holds no golden set; make one with `repro golden update`", w.GoldenDir(), manifest.FileName)
+		err = fmt.Errorf("%s has no %s, so it holds no golden set; make one with `repro golden update`", dir, manifest.FileName)
 	}
 	return set, err
 }
 
-// Files gives a run's folder. For a run that only the cache holds, its tables are merged into a temporary one.
-func (w *Workspace) Files(s *Stored) (fs.FS, error) {
-	if s.files != nil {
-		return s.files, nil
-	}
-	dir, err := os.MkdirTemp("", "repro-run-")
-	if err != nil {
-		return nil, err
-	}
-	s.close = func() { _ = os.RemoveAll(dir) }
-	if err := os.Mkdir(filepath.Join(dir, "tables"), 0o777); err != nil {
-		return nil, err
-	}
-	for _, t := range s.Manifest.Tables {
-		file, err := os.Create(filepath.Join(dir, manifest.TablePath(t.Name)))
-		if err != nil {
-			return nil, err
-		}
-		buffered := bufio.NewWriter(file)
-		_, err = w.merge(buffered, t)
-		if err = errors.Join(err, buffered.Flush(), file.Close()); err != nil {
-			return nil, fmt.Errorf("%s: %w; `repro all --from` makes a run again", s.Name, err)
+// side makes a run one side of a comparison.
+func (s *Study) side(run *stored) (diff.Run, error) {
+	if run.files == nil {
+		if err := s.unpack(run); err != nil {
+			return diff.Run{}, err
 		}
 	}
-	s.files = os.DirFS(dir)
-	return s.files, nil
+	tables, err := fs.Sub(run.files, "tables")
+	if run.manifest.Provenance != nil {
+		tables = listedTables{tables, run.manifest}
+	}
+	return diff.Run{Name: run.name, Manifest: run.manifest, Tables: tables}, err
 }
 
-// Side makes a run one side of a comparison.
-func (w *Workspace) Side(s *Stored) (diff.Run, error) {
-	files, err := w.Files(s)
+// unpack gives a run that only the cache holds a temporary folder with its tables.
+func (s *Study) unpack(run *stored) error {
+	dir, err := os.MkdirTemp("", "repro-run-")
 	if err != nil {
-		return diff.Run{}, err
+		return err
 	}
-	tables, err := fs.Sub(files, "tables")
-	if s.Manifest.Provenance != nil {
-		tables = listedTables{tables, s.Manifest}
+	run.files, run.release = os.DirFS(dir), func() { _ = os.RemoveAll(dir) }
+	if err := os.Mkdir(filepath.Join(dir, "tables"), 0o777); err != nil {
+		return err
 	}
-	return diff.Run{Name: s.Name, Manifest: s.Manifest, Tables: tables}, err
+	for _, t := range run.manifest.Tables {
+		file, err := os.Create(filepath.Join(dir, manifest.TablePath(t.Name)))
+		if err != nil {
+			return err
+		}
+		buffered := bufio.NewWriter(file)
+		_, err = s.merge(buffered, t)
+		if err = errors.Join(err, buffered.Flush(), file.Close()); err != nil {
+			return fmt.Errorf("%s: %w; `repro all --from` makes a run again", run.name, err)
+		}
+	}
+	return nil
 }
 
 // listedTables hides the files that a user has put among an output folder's tables.
@@ -199,27 +199,4 @@ func (l listedTables) ReadDir(name string) ([]fs.DirEntry, error) {
 	entries, err := fs.ReadDir(l.FS, name)
 	paths := l.manifest.Paths()
 	return slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return !slices.Contains(paths, "tables/"+e.Name()) }), err
-}
-
-// Table reads one of a run's tables, checked against its manifest.
-func (w *Workspace) Table(s *Stored, name string) ([]byte, error) {
-	var names []string
-	for _, t := range s.Manifest.Tables {
-		names = append(names, t.Name)
-	}
-	i := slices.Index(names, name)
-	switch {
-	case i < 0:
-		return nil, fmt.Errorf("%s: %w", s.Name, suggest.Unknown("table", name, names))
-	case s.files == nil:
-		return w.Merged(s.Manifest, name)
-	}
-	data, err := fs.ReadFile(s.files, manifest.TablePath(name))
-	if err == nil && digest.Of(data) != s.Manifest.Tables[i].Hash {
-		err = fmt.Errorf("%s is not the file that the run wrote; running it again restores it", manifest.TablePath(name))
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", s.Name, err)
-	}
-	return data, nil
 }

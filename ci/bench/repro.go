@@ -77,7 +77,7 @@ func (b *bench) execute(c command) execution {
 func (b *bench) cold(c command) execution {
 	c.dir = b.folder()
 	e := b.execute(c)
-	b.expect(e.ran() == len(e.stages), "only %d of %d stages ran from an empty cache", e.ran(), len(e.stages))
+	b.expect(e.ran() == len(e.stages), "only %d of %d tasks ran from an empty cache", e.ran(), len(e.stages))
 	return e
 }
 
@@ -106,6 +106,6 @@ func (e execution) share(network string, names ...string) float64 {
 func (b *bench) noOp(c command) (timer func() usage, stages int) {
 	b.run(c)
 	again := b.execute(c)
-	b.expect(again.ran() == 0, "%d stages ran a second time", again.ran())
+	b.expect(again.ran() == 0, "%d tasks ran a second time", again.ran())
 	return b.timer(c), len(again.stages)
 }

@@ -59,7 +59,7 @@ func (s store) report() usage {
 	s = s.copy()
 	defer os.RemoveAll(s.dir)
 	e := s.execute(s.repro(s.dir, "all").with(s.flags...))
-	s.expect(e.ran() == 1, "%d stages ran, not only the report", e.ran())
+	s.expect(e.ran() == 1, "%d tasks ran, not only the report", e.ran())
 	return e.usage
 }
 

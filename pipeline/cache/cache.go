@@ -6,6 +6,7 @@
 package cache
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -39,17 +40,17 @@ type Cache struct {
 	Now func() time.Time
 }
 
-// DefaultDir is repro's folder within the user's cache folder.
-func DefaultDir() (string, error) {
-	dir, err := os.UserCacheDir()
-	if err != nil {
-		return "", fmt.Errorf("no folder for the cache; give --cache or set REPRO_CACHE: %w", err)
-	}
-	return filepath.Join(dir, "repro"), nil
-}
-
-// Open refuses a cache of a later format. It creates nothing: the folder is made by the first write.
+// Open refuses a cache of a later format. It creates nothing: the folder is made by the first write. The empty name
+// stands for $REPRO_CACHE, or else repro's folder within the user's cache folder.
 func Open(dir string) (*Cache, error) {
+	dir = cmp.Or(dir, os.Getenv("REPRO_CACHE"))
+	if dir == "" {
+		caches, err := os.UserCacheDir()
+		if err != nil {
+			return nil, fmt.Errorf("no folder for the cache; give --cache or set REPRO_CACHE: %w", err)
+		}
+		dir = filepath.Join(caches, "repro")
+	}
 	c := &Cache{dir, time.Now}
 	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
 		return nil, fmt.Errorf("the cache %s is a file, not a folder", dir)

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"path/filepath"
 
 	"example.org/repro/pipeline/digest"
 	"example.org/repro/pipeline/manifest"
@@ -87,13 +88,30 @@ func (c *Cache) Record(key digest.Hash) (record *Record, err error) {
 	return record, recordMiss(key, err)
 }
 
-// PutRecord stores a record, whose objects must have been stored before.
+// PutRecord stores a record, whose objects must have been stored before. If it replaces one with other tables, it
+// marks the key as unstable.
 func (c *Cache) PutRecord(record *Record) error {
 	data, err := record.Encode()
-	if err != nil {
+	key := record.Action.Key()
+	if err != nil || c.create(RecordPath(key), data) {
 		return err
 	}
-	return c.write(RecordPath(record.Action.Key()), data)
+	if stored, err := c.Lookup(key); err == nil {
+		if differing := differingTables(stored, record.Outputs); len(differing) > 0 {
+			if err := c.MarkUnstable(key, differing); err != nil {
+				return err
+			}
+		}
+	}
+	return c.write(RecordPath(key), data)
+}
+
+// create writes a file only if there is none, so that of two processes that race, the later sees what the earlier
+// wrote. It gives false for any failure, such as a file system without hard links.
+func (c *Cache) create(name string, data []byte) bool {
+	temp, target := TempPath(), c.path(name)
+	defer os.Remove(c.path(temp))
+	return c.write(temp, data) == nil && os.MkdirAll(filepath.Dir(target), 0o777) == nil && os.Link(c.path(temp), target) == nil
 }
 
 func recordMiss(key digest.Hash, err error) error {

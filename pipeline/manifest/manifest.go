@@ -48,6 +48,11 @@ type Request struct {
 	Stages []string `json:"stages,omitempty"`
 }
 
+// HasReadings reports whether the points are named readings rather than a grid.
+func (r Request) HasReadings() bool {
+	return len(r.Points) > 0 && stage.IsReading(r.Points[0].Labels)
+}
+
 // FormatSeeds spells seeds as --seeds takes them: "1-5,9".
 func FormatSeeds(seeds []int32) string {
 	var words []string
@@ -131,7 +136,7 @@ type Part struct {
 
 // Provenance is what varies between machines and moments.
 type Provenance struct {
-	// Command reproduces the run, quoted for a POSIX shell.
+	// Command makes the run again.
 	Command  string    `json:"command"`
 	Build    string    `json:"build"`
 	Platform string    `json:"platform"`

@@ -7,7 +7,13 @@ import (
 	"example.org/repro/pipeline/table"
 )
 
-// Label is one coordinate of a sweep's point: a varied key and its value as shown, or "reading" and a name.
+// Reading is the name of the one label that a point has if it is a named reading, rather than a place on a grid.
+const Reading = "reading"
+
+// IsReading reports whether a point's labels are those of a named reading.
+func IsReading(labels []Label) bool { return len(labels) == 1 && labels[0].Name == Reading }
+
+// Label is one coordinate of a sweep's point: a varied key and its value as shown, or Reading and a name.
 type Label struct {
 	Name  string `json:"name"`
 	Value string `json:"value"`

@@ -28,7 +28,7 @@ func (b *Builder) Apply(f *File) error {
 			err = b.applySeeds(field)
 		case name == sweepKey:
 			err = b.applySweep(field)
-		case name == readingKey:
+		case name == stage.Reading:
 			err = b.applyReadings(field)
 		default:
 			err = b.applyParams(field)
@@ -180,7 +180,7 @@ func (b *Builder) applyReadings(list entry) error {
 		return list.expected("a list of tables, each headed [[reading]]")
 	}
 	named := func(name string) manifest.Point {
-		return manifest.Point{Labels: []stage.Label{{Name: readingKey, Value: name}}, Params: param.Values{}}
+		return manifest.Point{Labels: []stage.Label{{Name: stage.Reading, Value: name}}, Params: param.Values{}}
 	}
 	b.points = []manifest.Point{named("default")}
 	taken := map[string]bool{"default": true}

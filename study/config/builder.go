@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.org/repro/pipeline/home"
 	"example.org/repro/pipeline/manifest"
 	"example.org/repro/pipeline/param"
 	"example.org/repro/pipeline/stage"
@@ -60,7 +61,7 @@ func parse(d param.Decl, text string) (param.Value, error) {
 		text = strings.ReplaceAll(text[1:len(text)-1], `""`, `"`)
 	}
 	if d.Kind == param.File {
-		text = expandHome(text)
+		text = home.Expand(text)
 	}
 	return parseExactly(d, text)
 }
@@ -116,7 +117,7 @@ func (b *Builder) Repeat(r manifest.Request) (err error) {
 		}
 		b.points = append(b.points, point)
 	}
-	if err := checkLabels(b.points); err != nil || HasReadings(r) {
+	if err := checkLabels(b.points); err != nil || r.HasReadings() {
 		return err
 	}
 	// As axes, the keys of a sweep give way to --set and --vary.
@@ -144,8 +145,9 @@ func (b *Builder) recheck(values param.Values) (param.Values, error) {
 	return checked, nil
 }
 
-// Request is what has been collected.
+// Request is what has been collected. Paths in the home folder stand as ~/….
 func (b *Builder) Request() (manifest.Request, error) {
+	b.shortenPaths()
 	r := manifest.Request{Seeds: b.seeds, Params: b.values, Points: b.points}
 	if len(b.axes) == 0 {
 		return r, nil
@@ -156,6 +158,26 @@ func (b *Builder) Request() (manifest.Request, error) {
 	var err error
 	r.Points, err = grid(b.axes)
 	return r, err
+}
+
+func (b *Builder) shortenPaths() {
+	shorten := func(key param.Key, value param.Value) param.Value {
+		if b.decls[key].Kind != param.File {
+			return value
+		}
+		return param.Text(home.Shorten(value.String()))
+	}
+	for _, point := range append(b.points, manifest.Point{Params: b.values}) {
+		for key, value := range point.Params {
+			point.Params[key] = shorten(key, value)
+		}
+	}
+	for i, a := range b.axes {
+		for v, value := range a.values {
+			a.values[v] = shorten(a.key, value)
+		}
+		b.axes[i] = newAxis(a.key, a.values)
+	}
 }
 
 // FlagNames reports whether --set or --vary gave a parameter the file at path.

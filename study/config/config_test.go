@@ -210,12 +210,12 @@ Params = { n = 5, x = 0.50, on = true, gap = " ", quoted = '"q"', steps = [1, 2.
 	}
 }
 
-func TestTildeIsTheHomeFolder(t *testing.T) {
+func TestPathsInTheHomeFolderStandWithATilde(t *testing.T) {
 	home := t.TempDir()
 	t.Setenv("HOME", home)
 	t.Setenv("USERPROFILE", home) // on Windows
-	want := filepath.ToSlash(filepath.Join(home, "words.txt"))
-	r := mustRequest(t, "lexicon.file = '~/words.txt'", "--set", "pairs.file=~/words.txt")
+	const want = "~/words.txt"
+	r := mustRequest(t, "lexicon.file = '~/words.txt'", "--set", "pairs.file="+filepath.Join(home, "words.txt"))
 	if a, b := r.Params["lexicon.file"].String(), r.Params["pairs.file"].String(); a != want || b != want {
 		t.Errorf("got %s and %s, want %s", a, b, want)
 	}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"example.org/repro/pipeline/home"
 	"example.org/repro/pipeline/param"
 	"example.org/repro/pipeline/plaintext"
 )
@@ -198,18 +198,8 @@ func (e entry) shown() string {
 
 // locate makes a path in the file relative to the working folder. One that was written on Windows works anywhere.
 func (doc *document) locate(path string) string {
-	if path = expandHome(strings.ReplaceAll(path, `\`, "/")); path == "" || filepath.IsAbs(path) {
+	if path = home.Expand(strings.ReplaceAll(path, `\`, "/")); path == "" || filepath.IsAbs(path) {
 		return path
 	}
 	return filepath.Join(filepath.Dir(doc.path), path)
-}
-
-// expandHome replaces a leading ~, which a shell does not do after KEY=.
-func expandHome(path string) string {
-	if below, found := strings.CutPrefix(path, "~/"); found {
-		if home, err := os.UserHomeDir(); err == nil {
-			return filepath.Join(home, below)
-		}
-	}
-	return path
 }

@@ -13,6 +13,7 @@ import (
 	"example.org/repro/pipeline/manifest"
 	"example.org/repro/pipeline/param"
 	"example.org/repro/pipeline/slurm"
+	"example.org/repro/pipeline/stage"
 	"example.org/repro/pipeline/suggest"
 	"example.org/repro/results/diff"
 )
@@ -40,7 +41,6 @@ type Sections struct {
 const (
 	seedsKey     = "seeds"
 	sweepKey     = "sweep"
-	readingKey   = "reading"
 	toleranceKey = "tolerance"
 )
 
@@ -214,5 +214,5 @@ func strayKey(e entry, name string, known []string) error {
 
 // topKeys lists the top-level keys that are not sections of parameters.
 func topKeys() []string {
-	return append([]string{seedsKey, sweepKey, readingKey, toleranceKey}, slices.Sorted(maps.Keys(tomlFields(reflect.TypeFor[Sections]())))...)
+	return append([]string{seedsKey, sweepKey, stage.Reading, toleranceKey}, slices.Sorted(maps.Keys(tomlFields(reflect.TypeFor[Sections]())))...)
 }

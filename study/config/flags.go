@@ -16,7 +16,7 @@ func Flags(r manifest.Request, decls []param.Decl) []string {
 		words = append(words, "--seeds", manifest.FormatSeeds(r.Seeds))
 	}
 	var axes []axis
-	if !HasReadings(r) {
+	if !r.HasReadings() {
 		axes = axesOf(r.Points)
 	}
 	for _, d := range decls {
@@ -43,9 +43,4 @@ func typed(value param.Value, amongOthers bool) string {
 		return `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
 	}
 	return text
-}
-
-// HasReadings reports whether a request's points are named readings rather than a grid.
-func HasReadings(r manifest.Request) bool {
-	return len(r.Points) > 0 && len(r.Points[0].Labels) == 1 && r.Points[0].Labels[0].Name == readingKey
 }

@@ -164,7 +164,7 @@ func checkLabels(points []manifest.Point) error {
 		}
 		seen[name] = true
 		sound := slices.EqualFunc(point.Labels, points[0].Labels, func(a, b stage.Label) bool { return a.Name == b.Name })
-		if len(point.Labels) != 1 || point.Labels[0].Name != readingKey {
+		if !stage.IsReading(point.Labels) {
 			sound = sound && len(point.Labels) == len(point.Params) && !slices.ContainsFunc(point.Labels, func(l stage.Label) bool {
 				value, varied := point.Params[param.Key(l.Name)]
 				return !varied || value.String() != l.Value

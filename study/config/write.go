@@ -9,6 +9,7 @@ import (
 
 	"example.org/repro/pipeline/manifest"
 	"example.org/repro/pipeline/param"
+	"example.org/repro/pipeline/stage"
 )
 
 // Write spells a request as a config, for a folder in which its input files have moved to new paths.
@@ -30,23 +31,18 @@ func Write(r manifest.Request, decls []param.Decl, moved map[string]string) []by
 	assign(r.Params)
 
 	switch {
-	case HasReadings(r):
+	case r.HasReadings():
 		for _, point := range r.Points[1:] { // the first is the defaults
-			fmt.Fprintf(&out, "\n[[%s]]\n", readingKey)
+			fmt.Fprintf(&out, "\n[[%s]]\n", stage.Reading)
 			writeValue(&out, "name", param.Text(point.Labels[0].Value))
 			assign(point.Params)
 		}
 	case len(r.Points) > 0:
-		var b Builder
-		for _, label := range r.Points[0].Labels {
-			key, values := param.Key(label.Name), make([]param.Value, len(r.Points))
-			for i, point := range r.Points {
-				values[i] = spell(key, point.Params[key])
-			}
-			b.addAxis(key, values)
-		}
 		fmt.Fprintf(&out, "\n[%s]\n", sweepKey)
-		for _, a := range b.axes {
+		for _, a := range axesOf(r.Points) {
+			for i, value := range a.values {
+				a.values[i] = spell(a.key, value)
+			}
 			writeValue(&out, string(a.key), param.List(a.values))
 		}
 	}

@@ -28,7 +28,7 @@ func main() {
 	}
 }
 
-// run prints how many stages ran.
+// run prints how many tasks ran.
 func run(seedList string) error {
 	seeds, errSeeds := config.ParseSeeds(seedList)
 	store, errCache := cache.Open("cache")

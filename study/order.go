@@ -1,0 +1,90 @@
+package study
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.org/repro/pipeline/manifest"
+	"example.org/repro/pipeline/script"
+	"example.org/repro/study/config"
+)
+
+// Order is what is asked for, beyond the config. Its texts are written as on the command line.
+type Order struct {
+	// From names a run to make again, as Study.Diff takes it. Its settings take the place of the config's.
+	From string
+	// AllowCommands lets the programs that From names be started.
+	AllowCommands bool
+	// Seeds is as in "1-5,9". Sets are as in "train.rate=0.002", and Varies as in "train.rate=0.001,0.002".
+	Seeds        string
+	Sets, Varies []string
+	// Sweep refuses a run in which nothing is varied.
+	Sweep bool
+	// Robustness adds the readings of the robustness study.
+	Robustness bool
+	// Stages limits the run to these stages and what they need.
+	Stages []string
+	// Shard limits it to one of several parts, as in "3/8". A shard fills the cache, and leaves the output folder alone.
+	Shard string
+	// Rerun computes cached tasks again, and compares the results with the stored ones.
+	Rerun bool
+	// Push uploads the results to the remote.
+	Push bool
+}
+
+// request applies the order to the config, or to the run that it makes again.
+func (s *Study) request(b *config.Builder, order Order, file *config.File, from *stored) (manifest.Request, error) {
+	var err error
+	targets := order.Stages
+	if from == nil {
+		err = b.Apply(file)
+	} else if err = b.Repeat(from.manifest.Request); err != nil {
+		err = fmt.Errorf("%s: %w", from.name, err)
+	} else if len(targets) == 0 {
+		targets = from.manifest.Request.Stages
+	}
+	if err == nil && order.Robustness {
+		file, err = config.Parse("robustness.toml", s.program.readings())
+		if err == nil {
+			err = b.Apply(file)
+		}
+	}
+	if err == nil && order.Seeds != "" {
+		err = b.Seeds(order.Seeds)
+	}
+	for _, text := range order.Sets {
+		err = errors.Join(err, b.Set(text))
+	}
+	for _, text := range order.Varies {
+		err = errors.Join(err, b.Vary(text))
+	}
+	if err != nil {
+		return manifest.Request{}, err
+	}
+	request, err := b.Request()
+	if err == nil && order.Sweep && len(request.Points) == 0 {
+		err = errors.New("nothing to sweep; give --vary KEY=V1,V2, or a [sweep] section in the config")
+	}
+	request.Stages = slices.Compact(slices.Sorted(slices.Values(targets)))
+	return request, err
+}
+
+// askToAllow lists what a stored run would start. It is nil if that is nothing.
+func askToAllow(from *stored) error {
+	var list strings.Builder
+	for _, s := range from.manifest.Request.Scripts {
+		fmt.Fprintf(&list, "\n  %s: %s", s.Name, script.CommandLine(s.Command))
+		if len(s.Version) > 0 {
+			fmt.Fprintf(&list, "\n  %s, version: %s", s.Name, script.CommandLine(s.Version))
+		}
+		if len(s.Env) > 0 {
+			fmt.Fprintf(&list, "\n  %s is given the variables %s", s.Name, strings.Join(s.Env, ", "))
+		}
+	}
+	if list.Len() == 0 {
+		return nil
+	}
+	return fmt.Errorf("%s would start these commands; if you trust them, add --allow-commands:%s", from.name, &list)
+}

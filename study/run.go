@@ -1,0 +1,132 @@
+package study
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize/english"
+
+	"example.org/repro/pipeline"
+	"example.org/repro/pipeline/manifest"
+	"example.org/repro/results/claimrows"
+	"example.org/repro/results/summary"
+)
+
+// Run is a finished run. That of a shard has only Result and Elapsed.
+type Run struct {
+	Result *pipeline.Result
+	// Manifest lacks the hashes of the merged tables, and the files, if the output folder already held the run.
+	Manifest *manifest.Manifest
+	Elapsed  time.Duration
+	// Report is the page's path, or empty if the run has none.
+	Report  string
+	Summary summary.Run
+}
+
+// Run computes what the cache lacks, and writes the output folder. Its verdict is an error if a point of a sweep
+// failed, and ErrDiffers if a task is known to be non-deterministic.
+func (s *Study) Run(ctx context.Context, order Order) (*Run, error) {
+	purpose := toRun
+	if order.Shard != "" { // it has none of the user's stages
+		purpose = toLook
+	}
+	p, err := s.plan(ctx, order, purpose)
+	if err != nil {
+		return nil, err
+	}
+	return p.run(ctx)
+}
+
+// Status says what Run would do, and why. It starts no program and writes nothing.
+func (s *Study) Status(ctx context.Context, order Order) (*pipeline.Result, error) {
+	p, err := s.plan(ctx, order, toLook)
+	if err != nil {
+		return nil, err
+	}
+	result := p.engine.Status(ctx, p.graph, p.tasks)
+	s.logUnstable(result)
+	return result, nil
+}
+
+func (p *plan) run(ctx context.Context) (*Run, error) {
+	run := &Run{}
+	result, err := p.engine.Run(ctx, p.graph, p.tasks, func(result *pipeline.Result) error {
+		if p.order.Shard != "" {
+			return nil
+		}
+		return p.finish(result, run)
+	})
+	p.logNotes(result)
+	p.logUnstable(result)
+	p.share(ctx, result)
+	if err != nil {
+		return nil, err
+	}
+	run.Result, run.Elapsed = result, time.Since(p.started)
+	return run, verdict(result)
+}
+
+// finish writes the output folder, and reads what the run ends with.
+func (p *plan) finish(result *pipeline.Result, run *Run) error {
+	m, err := p.publish(result)
+	if err != nil {
+		return err
+	}
+	for _, o := range result.Outcomes {
+		if slices.ContainsFunc(o.Files, func(file manifest.Object) bool { return file.Name == manifest.ReportName }) {
+			run.Report = filepath.Join(p.options.Out, manifest.ReportName)
+		}
+	}
+	run.Manifest, run.Summary.Manifest = m, m
+	if run.Summary.Claims, err = p.merged(m, claimrows.Claims.Name()); err != nil {
+		return err
+	}
+	run.Summary.Evidence, err = p.merged(m, claimrows.Evidence.Name())
+	return err
+}
+
+func verdict(result *pipeline.Result) error {
+	if failed := result.Failures(); len(failed) > 0 {
+		first := slices.Min(slices.Collect(maps.Keys(failed)))
+		return fmt.Errorf("%d of %d points failed; the first: %s", len(failed), len(result.Graph.Points), failed[first])
+	}
+	if slices.ContainsFunc(result.Outcomes, func(o *pipeline.Outcome) bool { return len(o.Unstable) > 0 }) {
+		return ErrDiffers
+	}
+	return nil
+}
+
+func (s *Study) logUnstable(result *pipeline.Result) {
+	for _, o := range result.Outcomes {
+		if len(o.Unstable) > 0 {
+			s.log.Error().Msgf("non-determinism: %s gave a different %s under the same key, in this run or an earlier one; "+
+				"this stands until its code, parameters or inputs change", o.ID, strings.Join(o.Unstable, ", "))
+		}
+	}
+}
+
+// notesPerStage keeps a run of many seeds from burying its result in warnings.
+const notesPerStage = 2
+
+func (s *Study) logNotes(result *pipeline.Result) {
+	counts := map[*pipeline.Stage]int{}
+	for _, o := range result.Outcomes {
+		if len(o.Notes) == 0 {
+			continue
+		}
+		counts[o.Task.Stage]++
+		if counts[o.Task.Stage] <= notesPerStage {
+			s.log.Warn().Msgf("%s: %s", o.ID, strings.Join(o.Notes, " "))
+		}
+	}
+	for _, stage := range result.Graph.Stages {
+		if more := counts[stage] - notesPerStage; more > 0 {
+			s.log.Warn().Msgf("%s has notes for %s; --json lists them", stage.Name, english.Plural(more, "more task", ""))
+		}
+	}
+}
