@@ -123,8 +123,8 @@ func (h *header) bind(want Columns, rows []record) (map[string]int, error) {
 		}
 	}
 	absent := slices.DeleteFunc(names, func(name string) bool { _, ok := positions[name]; return ok })
-	if len(unknown) > 0 && len(absent) > 0 {
-		return nil, unknownColumn(h.line, unknown, absent, want)
+	if len(unknown) > 0 {
+		return nil, unknownColumns(h.line, unknown, absent, want)
 	}
 	for _, name := range want.Required {
 		if slices.Contains(absent, name) {
@@ -138,13 +138,23 @@ func isRemark(name string) bool {
 	return strings.HasPrefix(name, "#") || slices.Contains([]string{"note", "comment", "remark"}, strings.TrimSuffix(fold(name), "s"))
 }
 
-func unknownColumn(line int, unknown, absent []string, want Columns) error {
-	for _, cell := range unknown {
-		if near := suggest.Nearest(strings.ToLower(cell), absent); isNear(cell, near, 2) {
-			return fmt.Errorf("line %d: unknown column %q; did you mean %q?", line, cell, near)
+func unknownColumns(line int, unknown, absent []string, want Columns) error {
+	quoted, guess := make([]string, len(unknown)), ""
+	for i, cell := range unknown {
+		quoted[i] = fmt.Sprintf("%.60q", cell)
+		if near := suggest.Nearest(strings.ToLower(cell), absent); guess == "" && isNear(cell, near, 2) {
+			guess = fmt.Sprintf("; did you mean %q?", near)
 		}
 	}
-	return fmt.Errorf("line %d: unknown column %q; %s. To have a column ignored, start its name with #", line, unknown[0], want)
+	noun := "column"
+	if len(unknown) > 1 {
+		noun = "columns"
+	}
+	advice := "If a column is to have no effect on the results, put # in front of its name, with no space between"
+	if missing := slices.IndexFunc(want.Required, func(name string) bool { return slices.Contains(absent, name) }); missing >= 0 {
+		advice = fmt.Sprintf("The column %q is missing. %s", want.Required[missing], advice)
+	}
+	return fmt.Errorf("line %d: unknown %s %s%s (%s). %s", line, noun, strings.Join(quoted, ", "), guess, want, advice)
 }
 
 func isNear(typed, name string, edits int) bool {

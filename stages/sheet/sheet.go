@@ -62,8 +62,7 @@ func (r Row) Get(column string) string {
 //
 // The header is found by the expected names, whatever their case and spacing.
 // Titles above it, empty rows and rows that start with "# " are skipped. Any
-// other column is an error while an expected one is absent, since it may be
-// that one misspelt, unless it is named notes, comments or remarks, or starts with #.
+// other column is an error, unless it is named notes, comments or remarks, or starts with #.
 //
 // If only one column is required, a plain list without a header is that column.
 // A file with a header and no rows is not an error.

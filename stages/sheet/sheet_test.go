@@ -97,6 +97,16 @@ func TestWhatCouldBeMisreadIsRefused(t *testing.T) {
 	}
 }
 
+func TestNoColumnVanishes(t *testing.T) {
+	_, err := read("lag,word,word_type,notes,soa\n1,cat,noun,,17\n")
+	if err == nil || !strings.Contains(err.Error(), `unknown columns "lag", "soa" (`) || !strings.Contains(err.Error(), "put # in front") {
+		t.Errorf("got %v, want both columns named, and how to have them ignored", err)
+	}
+	if got, err := read("#lag,word,word_type,notes,#soa\n1,cat,noun,,17\n"); got != "cat/noun" || err != nil {
+		t.Errorf("following the advice gives %q, %v", got, err)
+	}
+}
+
 func TestRowsKnowTheirLines(t *testing.T) {
 	s, err := sheet.Read([]byte("sep=,\rA title\r\rword,#note\rcat,\"a\rb\"\r,\rdog\r"), words)
 	if err != nil {

@@ -94,15 +94,16 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 }
 
 var badPairs = map[string]string{
-	"prime,target,condition\n":       "no pairs",
-	"prime,target\ncat,cat":          `"condition" is missing`,
-	cleanPairs + "cat,,x":            "line 8: the target is missing",
-	cleanPairs + "cat,dog,":          "line 8: the condition is missing",
-	cleanPairs + "cat,dog,Other":     `line 8: the condition "Other" differs from "other" only in case`,
-	cleanPairs + "DOG,cat,other":     "line 8: the same pair and condition are already on line 4",
-	cleanPairs + "cat,fog,other":     `line 8: "fog" has the letter 'f'`,
-	cleanPairs + "goat,cat,other":    `line 8: "goat" has 4 letters, but the network reads at most 3`,
-	cleanPairs + "cat,dog,other,x,y": "line 8",
+	"prime,target,condition\n":                              "no pairs",
+	"prime,filler,target,soa,condition\ncat,dog,cat,34,lag": `unknown columns "filler", "soa"`,
+	"prime,target\ncat,cat":                                 `"condition" is missing`,
+	cleanPairs + "cat,,x":                                   "line 8: the target is missing",
+	cleanPairs + "cat,dog,":                                 "line 8: the condition is missing",
+	cleanPairs + "cat,dog,Other":                            `line 8: the condition "Other" differs from "other" only in case`,
+	cleanPairs + "DOG,cat,other":                            "line 8: the same pair and condition are already on line 4",
+	cleanPairs + "cat,fog,other":                            `line 8: "fog" has the letter 'f'`,
+	cleanPairs + "goat,cat,other":                           `line 8: "goat" has 4 letters, but the network reads at most 3`,
+	cleanPairs + "cat,dog,other,x,y":                        "line 8",
 }
 
 func TestBadFilesAreRefusedBeforeAnyWork(t *testing.T) {

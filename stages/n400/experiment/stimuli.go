@@ -47,7 +47,7 @@ func parse(data []byte, alphabet wordlist.Alphabet) (stimuli, error) {
 		case p.target == "":
 			err = errors.New("the target is missing; only the prime can be blank")
 		case twice:
-			err = fmt.Errorf("the same pair and condition are already on line %d; remove one, since a pair gives the same response every time", first)
+			err = fmt.Errorf("the same pair and condition are already on line %d; a pair gives the same response every time, so to list it twice, give each row a condition of its own", first)
 		default:
 			err = cmp.Or(labels.add(p.condition), s.spell(p.prime, alphabet), s.spell(p.target, alphabet))
 		}
