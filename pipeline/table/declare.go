@@ -119,14 +119,26 @@ func (t *Table) bind(f Field) (*Column, error) {
 	case !c.Type.IsNumber() || !f.Type.IsNumber():
 		return nil, fmt.Errorf("column %q is of type %s, not %s", f.Name, c.Type, f.Type)
 	}
-	out := blank(f, nil, c.Len())
-	for row := range c.Len() {
-		word, exact := f.Type.Convert(c.Type, c.Word(row))
-		if out.store(row, []uint64{word}); !exact || out.Word(row) != word {
-			return nil, fmt.Errorf("column %q: %s in row %d does not fit type %s", f.Name, c.Text(row), row+1, f.Type)
-		}
+	out, row := c.asNumbers(f.Type)
+	if out == nil {
+		return nil, fmt.Errorf("column %q: %s in row %d does not fit type %s", f.Name, c.Text(row), row+1, f.Type)
 	}
 	return out, nil
+}
+
+// asNumbers converts a numeric column to another numeric type, or gives nil and the first row that would change.
+func (c *Column) asNumbers(t Type) (out *Column, misfit int) {
+	field := c.Field
+	field.Type = t
+	out = blank(field, nil, c.Len())
+	out.null = c.null
+	for row := range c.Len() {
+		word, exact := t.Convert(c.Type, c.Word(row))
+		if out.store(row, []uint64{word}); !exact || out.Word(row) != word {
+			return nil, row
+		}
+	}
+	return out, 0
 }
 
 // Convert turns a word of another numeric type into a word of t's kind (signed,

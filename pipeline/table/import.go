@@ -2,45 +2,103 @@ package table
 
 import (
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 )
 
 // Import turns an Arrow IPC file from pandas, polars or R into a canonical
-// file with the named key. It drops pandas' unnamed row index and keeps a named one.
+// file with the named key. A level of pandas' index becomes a column under
+// its name or, if it has none of its own, as [RowLabels] says.
 func Import(data []byte, key []string) ([]byte, error) {
 	t, metadata, err := parse(data)
 	if err != nil {
 		return nil, err
 	}
-	columns := slices.Concat(rangeIndexes(metadata["pandas"], t), t.Columns)
-	columns = slices.DeleteFunc(columns, func(c *Column) bool {
-		return strings.HasPrefix(c.Name, "__index_level_") && !slices.Contains(key, c.Name)
-	})
-	if t, err = New(columns, key); err != nil {
+	var labels RowLabels
+	var ranges []*Column
+	levels := indexLevels(metadata["pandas"])
+	for i, level := range levels {
+		c := t.Column(level.field)
+		switch {
+		case level.Kind == "range":
+			c = level.values(t.Len())
+			if level.Name != nil && t.Column(level.name()) == nil {
+				if c == nil {
+					return nil, fmt.Errorf("pandas' index %q was made for another number of rows, so its values are lost; "+
+						"call reset_index() before the data frame becomes an Arrow table", level.name())
+				}
+				ranges = append(ranges, c)
+				continue
+			}
+		case !strings.HasPrefix(level.field, "__index_level_") || slices.Contains(key, level.field):
+			continue
+		}
+		if c != nil {
+			labels.Levels = append(labels.Levels, c)
+			labels.MayBeNumbers = level.Name == nil && i == len(levels)-1
+		}
+	}
+	columns := slices.DeleteFunc(append(ranges, t.Columns...), func(c *Column) bool { return slices.Contains(labels.Levels, c) })
+	if t, err = New(labels.Before(columns, key), key); err != nil {
 		return nil, err
 	}
 	return t.Encode()
 }
 
-// rangeIndexes restores a named index of evenly spaced integers, which pandas
-// stores in its metadata and not as a column.
-func rangeIndexes(pandasMetadata string, t *Table) []*Column {
-	var pandas struct {
-		Indexes []json.RawMessage `json:"index_columns"`
+// indexLevel is a level of pandas' index. It is stored as a column, or, if it
+// is a range of evenly spaced integers, only described in the metadata.
+type indexLevel struct {
+	field             string // the column
+	Name              any    // text, a number or nil
+	Kind              string
+	Start, Stop, Step int64
+}
+
+func (l *indexLevel) UnmarshalJSON(data []byte) error {
+	type described indexLevel
+	if data[0] == '"' {
+		return json.Unmarshal(data, &l.field)
 	}
-	var index struct {
-		Kind, Name  string
-		Start, Step int64
+	return json.Unmarshal(data, (*described)(l))
+}
+
+func (l *indexLevel) name() string { return fmt.Sprint(l.Name) }
+
+// values is nil if the range does not have so many, as after a filter outside pandas.
+func (l *indexLevel) values(rows int) *Column {
+	inside := func(n int64) bool { return l.Step > 0 && n < l.Stop || l.Step < 0 && n > l.Stop }
+	var values []int64
+	for n := l.Start; inside(n) && len(values) <= rows; n += l.Step {
+		values = append(values, n)
 	}
-	if json.Unmarshal([]byte(pandasMetadata), &pandas) != nil || len(pandas.Indexes) != 1 ||
-		json.Unmarshal(pandas.Indexes[0], &index) != nil ||
-		index.Kind != "range" || index.Name == "" || t.Column(index.Name) != nil {
+	if len(values) != rows {
 		return nil
 	}
-	values := make([]int64, t.Len())
-	for i := range values {
-		values[i] = index.Start + int64(i)*index.Step
+	return NewColumn(l.name(), values, nil)
+}
+
+// indexLevels is empty unless pandas wrote the metadata.
+func indexLevels(metadata string) []indexLevel {
+	const maxLevels = 64 // each range costs memory, but no space in the file
+	var pandas struct {
+		Levels  []indexLevel `json:"index_columns"`
+		Columns []struct {
+			Name  any
+			Field string `json:"field_name"`
+		}
 	}
-	return []*Column{NewColumn(index.Name, values, nil)}
+	// Python writes these, though JSON lacks them.
+	metadata = strings.NewReplacer(": NaN", ": null", ": Infinity", ": null", ": -Infinity", ": null").Replace(metadata)
+	if json.Unmarshal([]byte(metadata), &pandas) != nil || len(pandas.Levels) > maxLevels {
+		return nil
+	}
+	for i, level := range pandas.Levels {
+		for _, c := range pandas.Columns {
+			if level.field != "" && level.field == c.Field {
+				pandas.Levels[i].Name = c.Name
+			}
+		}
+	}
+	return pandas.Levels
 }

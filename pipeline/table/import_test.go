@@ -9,7 +9,7 @@ import (
 	"example.org/repro/pipeline/table"
 )
 
-var foreignFiles = []string{"pandas_lz4", "pandas_index", "polars", "polars_zstd", "pyarrow_delta", "r"}
+var foreignFiles = []string{"pandas_lz4", "pandas_index", "polars", "polars_lz4", "polars_zstd", "pyarrow_delta", "r"}
 
 func foreign(name string) []byte { return must(os.ReadFile("testdata/" + name + ".arrow")) }
 
@@ -47,6 +47,7 @@ func TestImportErrors(t *testing.T) {
 	for _, c := range []struct{ file, key, want string }{
 		{"bad_timestamp", "when", `column "when" has the unsupported type timestamp`},
 		{"bad_list", "many", `column "many" has the unsupported type list`},
+		{"bad_cut", "bin", "astype(str)"},
 		{"bad_stream", "seed", "Arrow stream"},
 		{"r", "sead", `key column "sead" is missing`},
 		{"r", "ok", `key column "ok" has no value in row 3`},
@@ -58,6 +59,14 @@ func TestImportErrors(t *testing.T) {
 	wantError(t, err, `duplicate key: rows 1 and 3 both have network = "control"`)
 	_, err = table.Import([]byte("seed,value\n1,2\n"), nil)
 	wantError(t, err, "not an Arrow IPC file")
+}
+
+func TestAColumnOfNoneIsMissingNumbers(t *testing.T) {
+	none := func(name string) *table.Column { return table.NewColumn(name, []float64{0, 0}, []bool{true, true}) }
+	got, err := table.Import(foreign("pandas_null"), nil)
+	if err != nil || !bytes.Equal(got, encode(none("none"), none("coded"), table.NewColumn("x", []int64{1, 2}, nil))) {
+		t.Errorf("the file is not canonical: %v", err)
+	}
 }
 
 func TestNewErrors(t *testing.T) {

@@ -27,6 +27,13 @@ func blank(field Field, labels []string, rows int) *Column {
 	return &Column{Field: field, data: make([]byte, rows*width), width: width, labels: labels}
 }
 
+// missing returns a column of nulls.
+func missing(field Field, rows int) *Column {
+	c := blank(field, nil, rows)
+	c.setNull(slices.Repeat([]bool{true}, rows))
+	return c
+}
+
 // labelCoder numbers labels in their order of appearance.
 type labelCoder struct {
 	codes  map[string]uint32

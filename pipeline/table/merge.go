@@ -6,13 +6,15 @@ import (
 	"fmt"
 	"hash/maphash"
 	"io"
+	"maps"
 	"slices"
+	"strings"
 )
 
 // Part is one file that goes into a merged table.
 type Part struct {
 	Name string                 // for messages; optional
-	Load func() ([]byte, error) // called twice; must give the same bytes
+	Load func() ([]byte, error) // called more than once; must give the same bytes
 	Keys []*Column              // made by Constant; put before the part's own columns
 }
 
@@ -23,6 +25,9 @@ func Constant[T Value](name string, value T) *Column { return NewColumn(name, []
 // holds one part, one record batch and the distinct labels in memory. If the
 // parts have no key, neither has the result.
 //
+// Columns are matched by name, and take a type that holds every part's values
+// (see [mergedColumn]). A part without rows has no say in the columns.
+//
 // The parts must not share keys. Merge refuses parts that start with the same
 // key, as happens when no column tells them apart; comparing all keys would
 // need memory for all rows.
@@ -30,53 +35,74 @@ func Merge(w io.Writer, parts []Part) (rows int, err error) {
 	if len(parts) == 0 {
 		return 0, errors.New("there are no parts to merge")
 	}
-	s := survey{seed: maphash.MakeSeed(), firstKeys: map[string]string{}}
-	for i, part := range parts {
-		if err := s.add(part, part.name(i)); err != nil {
-			return 0, fmt.Errorf("%s: %w", part.name(i), err)
-		}
+	s := survey{parts: parts, seed: maphash.MakeSeed(), firstKeys: map[string]string{}}
+	if err := s.eachPart(s.add); err != nil {
+		return 0, err
 	}
-	dictionaries := make([][]string, len(s.labels))
-	for i, coder := range s.labels {
-		dictionaries[i] = sortedSet(coder.labels)
+	if err := s.settleTypes(); err != nil {
+		return 0, err
 	}
-	out, err := newWriter(w, s.schema, dictionaries, s.rows)
+	var schema Schema
+	var dictionaries [][]string
+	for _, m := range s.columns {
+		schema.Fields, dictionaries = append(schema.Fields, m.Field), append(dictionaries, sortedSet(m.coder.labels))
+	}
+	out, err := newWriter(w, schema, dictionaries, s.rows)
 	if err != nil {
 		return 0, err
 	}
-	for i, part := range parts {
-		t, sum, err := part.read(s.seed)
-		if err == nil && sum != s.sums[i] {
-			err = errors.New("the file changed during the merge")
+	err = s.eachPart(func(t *Table, _ string) error {
+		columns := make([]*Column, len(s.columns))
+		for i, m := range s.columns {
+			columns[i] = m.from(t)
 		}
-		if err != nil {
-			return 0, fmt.Errorf("%s: %w", part.name(i), err)
-		}
-		if err := out.write(t.Columns); err != nil {
-			return 0, err
-		}
+		return out.write(columns)
+	})
+	if err != nil {
+		return 0, err
 	}
 	return s.rows, out.close()
 }
 
-// survey is what the first pass learns: a file's dictionaries precede its rows.
+// survey is what must be known before writing: a file's types and dictionaries precede its rows.
 type survey struct {
+	parts     []Part
 	seed      maphash.Seed
-	schema    Schema
-	firstName string
-	labels    []labelCoder
-	rows      int
 	sums      []uint64
+	first     Schema // of the first part with rows
+	firstName string
+	columns   []*mergedColumn
+	rows      int
 	firstKeys map[string]string // to the part's name
 }
 
-func (s *survey) add(part Part, name string) error {
-	t, sum, err := part.read(s.seed)
-	if err != nil {
-		return err
+func (s *survey) eachPart(visit func(t *Table, name string) error) error {
+	for i, part := range s.parts {
+		t, sum, err := part.read(s.seed)
+		if i == len(s.sums) {
+			s.sums = append(s.sums, sum)
+		}
+		if err == nil && sum != s.sums[i] {
+			err = errors.New("the file changed during the merge")
+		}
+		if err == nil {
+			err = visit(t, part.name(i))
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", part.name(i), err)
+		}
 	}
-	if err := s.addSchema(t, name); err != nil {
-		return err
+	return nil
+}
+
+func (s *survey) add(t *Table, name string) error {
+	switch schema := t.Schema(); {
+	case s.rows == 0:
+		s.first, s.firstName, s.columns = schema, name, nil
+	case t.Len() == 0:
+		return nil
+	case !maps.Equal(roles(schema), roles(s.first)):
+		return fmt.Errorf("its columns (%s) differ from those of %s (%s)", schema, s.firstName, s.first)
 	}
 	if key := t.Key(); key != nil && t.Len() > 0 {
 		first := describeKey(key, 0)
@@ -85,30 +111,50 @@ func (s *survey) add(part Part, name string) error {
 		}
 		s.firstKeys[first] = name
 	}
-	for i, c := range t.Columns {
-		for _, label := range c.usedLabels() {
-			s.labels[i].code(label)
+	for _, c := range t.Columns {
+		i := slices.IndexFunc(s.columns, func(m *mergedColumn) bool { return m.Name == c.Name })
+		if i < 0 {
+			i, s.columns = len(s.columns), append(s.columns, &mergedColumn{Field: c.Field})
 		}
+		s.columns[i].add(c)
 	}
 	s.rows += t.Len()
-	s.sums = append(s.sums, sum)
 	return nil
 }
 
-// addSchema ignores the types of a part without rows, since an empty CSV file has none to speak of.
-func (s *survey) addSchema(t *Table, name string) error {
-	schema := t.Schema()
-	same := schema.SameColumns(s.schema)
-	if s.rows == 0 || t.Len() == 0 {
-		same = slices.Equal(schema.Names(), s.schema.Names()) && slices.Equal(schema.Key(), s.schema.Key())
+// roles tells of each column that all parts must have whether it is in the key.
+// Row labels are not among them: a part has none if its rows were merely numbered.
+func roles(s Schema) map[string]bool {
+	isKey := map[string]bool{}
+	for _, f := range s.Fields {
+		if f.Key || !strings.HasPrefix(f.Name, rowLabel) {
+			isKey[f.Name] = f.Key
+		}
 	}
-	if s.sums != nil && !same {
-		return fmt.Errorf("its columns (%s) differ from those of %s (%s)", schema, s.firstName, s.schema)
+	return isKey
+}
+
+// settleTypes reads the parts again only if they disagree on a type.
+func (s *survey) settleTypes() error {
+	mixed := slices.DeleteFunc(slices.Clone(s.columns), func(m *mergedColumn) bool { return len(m.types) < 2 })
+	if len(mixed) == 0 {
+		return nil
 	}
-	if s.rows == 0 {
-		s.schema, s.firstName, s.labels = schema, name, make([]labelCoder, len(t.Columns))
+	pass := func(step func(*mergedColumn, *Table)) error {
+		return s.eachPart(func(t *Table, _ string) error {
+			for _, m := range mixed {
+				step(m, t)
+			}
+			return nil
+		})
 	}
-	return nil
+	for _, m := range mixed {
+		m.proposeTypes()
+	}
+	if err := pass((*mergedColumn).rejectTypes); err != nil {
+		return err
+	}
+	return pass(func(m *mergedColumn, t *Table) { m.addLabels(m.from(t)) })
 }
 
 func (p Part) name(i int) string {

@@ -3,7 +3,6 @@ package table
 import (
 	"errors"
 	"fmt"
-	"runtime"
 )
 
 // Arrow's own reader trusts the sizes in a file, so one flipped byte can make
@@ -14,6 +13,12 @@ import (
 const (
 	baseBudget    = 1 << 30
 	budgetPerByte = 16
+)
+
+// Columns of type null take no space in a file, so their rows have a limit of their own.
+const (
+	baseNulls    = 1 << 22
+	nullsPerByte = 256
 )
 
 // ErrDamaged is the cause of an error about a malformed file.
@@ -53,15 +58,12 @@ func require(ok bool, problem string) {
 	}
 }
 
-// catch turns a refusal into an error, and also a failed bounds check, which
-// is how the flatbuffers library reports a bad offset.
+// catch turns a refusal into an error. Any other panic is a fault of the reader, not of the file.
 func catch(err *error) {
 	switch cause := recover().(type) {
 	case nil:
 	case refusal:
 		*err = cause.error
-	case runtime.Error:
-		*err = fmt.Errorf("%w: an offset or size is out of range", ErrDamaged)
 	default:
 		panic(cause)
 	}

@@ -28,11 +28,16 @@ func (f *file) newBatch(header *object, body []byte) *batch {
 	return &batch{f, int(rows), body, view[int64](nodes), view[int64](buffers), view[int64](views), header.child(batchCompression)}
 }
 
-// nextNulls starts the next array, and returns which of its rows are null, or nil.
-func (b *batch) nextNulls() []bool {
+// nextNode starts the next array, and returns how many of its rows are null.
+func (b *batch) nextNode() int64 {
 	require(len(b.nodes) >= 2 && b.nodes[0] == int64(b.rows), "a column's length is wrong")
 	nulls := b.nodes[1]
 	b.nodes = b.nodes[2:]
+	return nulls
+}
+
+// nextNulls returns which rows of an array are null, or nil.
+func (b *batch) nextNulls(nulls int64) []bool {
 	valid := b.nextBuffer()
 	if nulls == 0 {
 		return nil
@@ -59,7 +64,7 @@ func (b *batch) nextBuffer() []byte {
 	if b.compression == nil || len(data) == 0 {
 		return data
 	}
-	size, packed := int(view[int64](data)[0]), data[8:]
+	size, packed := int(numberAt[int64](data, 0)), section(data, 8, len(data)-8)
 	if size == -1 { // stored as it is
 		return packed
 	}

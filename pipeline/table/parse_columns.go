@@ -50,7 +50,16 @@ func (f *file) readDictionaries() map[int64][]*Column {
 }
 
 func (b *batch) nextArray(field Field, id byte) *Column {
-	null := b.nextNulls()
+	nulls := b.nextNode()
+	if id == idNull {
+		b.spend(1, 256)
+		b.spend(b.rows, field.Type.width()+1)
+		if b.bareNulls += b.rows; b.bareNulls > baseNulls+nullsPerByte*len(b.data) {
+			refuse("column %q has no type, and too many rows for so small a file; give it a type, such as float", field.Name)
+		}
+		return missing(field, b.rows)
+	}
+	null := b.nextNulls(nulls)
 	values := b.nextBuffer()
 	c := &Column{Field: field, width: field.Type.width()}
 	switch field.Type {
@@ -110,6 +119,7 @@ func (b *batch) strings(id byte, values []byte) func(row int) []byte {
 	}
 	const viewSize, inlineSize = 16, 12
 	values = section(values, 0, b.rows*viewSize)
+	require(len(b.viewBuffers) > 0, "a count of buffers is missing")
 	var buffers [][]byte
 	for range b.viewBuffers[0] {
 		buffers = append(buffers, b.nextBuffer())
@@ -121,6 +131,7 @@ func (b *batch) strings(id byte, values []byte) func(row int) []byte {
 		if v[0] <= inlineSize {
 			return section(entry, 4, int(v[0]))
 		}
+		require(0 <= v[2] && int(v[2]) < len(buffers), "a buffer is missing")
 		return section(buffers[v[2]], int(v[3]), int(v[0]))
 	}
 }

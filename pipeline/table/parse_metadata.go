@@ -2,12 +2,10 @@ package table
 
 import (
 	"bytes"
-	"encoding/binary"
 	"encoding/json"
 	"math/bits"
 	"slices"
-
-	flatbuffers "github.com/google/flatbuffers/go"
+	"unsafe"
 )
 
 // Field numbers and enumerations from Arrow's File.fbs, Schema.fbs and Message.fbs.
@@ -22,38 +20,63 @@ const (
 	dictionaryID, dictionaryData, dictionaryIsDelta                     = 0, 1, 2
 	batchLength, batchNodes, batchBuffers, batchCompression, batchViews = 0, 1, 2, 3, 4
 
-	kindDictionary, kindBatch                                    = 2, 3
-	idInt, idFloat, idUtf8, idBool, idLargeUtf8, idUtf8View byte = 2, 3, 5, 6, 20, 24
+	kindDictionary, kindBatch                                            = 2, 3
+	idNull, idInt, idFloat, idUtf8, idBool, idLargeUtf8, idUtf8View byte = 1, 2, 3, 5, 6, 20, 24
 )
 
-// object is a flatbuffer table. Its bytes have no spare capacity, so every read is bounded.
-type object struct{ flatbuffers.Table }
-
-func objectAt(data []byte, pointer flatbuffers.UOffsetT) *object {
-	return &object{flatbuffers.Table{Bytes: slices.Clip(data), Pos: pointer + flatbuffers.GetUOffsetT(data[pointer:])}}
+// object is a flatbuffer table. The flatbuffers library meets a bad offset with a
+// panic, which could not be told from a fault of our own.
+type object struct {
+	data  []byte
+	start int
 }
 
-func slot(field int) flatbuffers.VOffsetT { return flatbuffers.VOffsetT(4 + 2*field) }
+func objectAt(data []byte, pointer int) *object { return &object{data, follow(data, pointer)} }
 
-func (o *object) int64(field int) int64 { return o.GetInt64Slot(slot(field), 0) }
-func (o *object) byte(field int) byte   { return o.GetByteSlot(slot(field), 0) }
+func follow(data []byte, pointer int) int { return pointer + int(numberAt[uint32](data, pointer)) }
+
+// find returns the position of a field, or 0 if it is absent.
+func (o *object) find(field int) int {
+	require(o != nil, "a part of its description is missing")
+	slots, slot := o.start-int(numberAt[int32](o.data, o.start)), 4+2*field
+	if slot >= int(numberAt[uint16](o.data, slots)) {
+		return 0
+	}
+	if offset := numberAt[uint16](o.data, slots+slot); offset != 0 {
+		return o.start + int(offset)
+	}
+	return 0
+}
+
+func scalar[T number](o *object, field int) T {
+	if at := o.find(field); at != 0 {
+		return numberAt[T](o.data, at)
+	}
+	return 0
+}
+
+func (o *object) int64(field int) int64 { return scalar[int64](o, field) }
+func (o *object) byte(field int) byte   { return scalar[byte](o, field) }
 
 func (o *object) child(field int) *object {
-	offset := flatbuffers.UOffsetT(o.Offset(slot(field)))
-	if offset == 0 {
-		return nil
+	if at := o.find(field); at != 0 {
+		return objectAt(o.data, at)
 	}
-	return objectAt(o.Bytes, o.Pos+offset)
+	return nil
 }
 
 // vector returns the bytes of a vector whose elements have the given size, and their position.
-func (o *object) vector(field, size int) ([]byte, flatbuffers.UOffsetT) {
-	offset := flatbuffers.UOffsetT(o.Offset(slot(field)))
-	if offset == 0 {
+func (o *object) vector(field, size int) ([]byte, int) {
+	at := o.find(field)
+	if at == 0 {
 		return nil, 0
 	}
-	start := o.Vector(offset)
-	return section(o.Bytes, int(start), o.VectorLen(offset)*size), start
+	at = follow(o.data, at)
+	return section(o.data, at+4, int(numberAt[uint32](o.data, at))*size), at + 4
+}
+
+func numberAt[T number](data []byte, offset int) T {
+	return view[T](section(data, offset, int(unsafe.Sizeof(T(0)))))[0]
 }
 
 func section(data []byte, offset, size int) []byte {
@@ -71,14 +94,15 @@ type layout struct {
 // file is an Arrow file whose metadata has been read.
 type file struct {
 	budget
-	data     []byte
-	footer   *object
-	schema   Schema
-	layouts  []layout
-	metadata map[string]string
-	batches  []*batch
-	rows     int
-	buffered int // bytes in the buffers read so far
+	data      []byte
+	footer    *object
+	schema    Schema
+	layouts   []layout
+	metadata  map[string]string
+	batches   []*batch
+	rows      int
+	buffered  int // bytes in the buffers read so far
+	bareNulls int // rows of type null read so far
 	codecs
 }
 
@@ -92,7 +116,7 @@ func openFile(data []byte) *file {
 	}
 	require(len(data) >= 18 && bytes.HasSuffix(data, []byte(magic)), "its end is missing")
 	end := len(data) - len(magic) - 4
-	size := int(binary.LittleEndian.Uint32(data[end:]))
+	size := int(numberAt[uint32](data, end))
 	f := &file{budget: budget(baseBudget + budgetPerByte*len(data)), data: data, footer: objectAt(section(data, end-size, size), 0)}
 	f.readSchema(f.footer.child(footerSchema))
 	f.eachMessage(footerBatches, kindBatch, func(header *object, body []byte) {
@@ -110,7 +134,7 @@ func (f *file) children(o *object, field int) []*object {
 	f.spend(len(pointers)/4, 256)
 	children := make([]*object, len(pointers)/4)
 	for i := range children {
-		children[i] = objectAt(o.Bytes, start+flatbuffers.UOffsetT(4*i))
+		children[i] = objectAt(o.data, start+4*i)
 	}
 	return children
 }
@@ -129,10 +153,10 @@ func (f *file) eachMessage(blocksField int, kind byte, visit func(header *object
 		offset, size := int(view[int64](block)[0]), int(view[int32](block)[2])
 		metadata := section(f.data, offset, size)
 		prefix := 4
-		if binary.LittleEndian.Uint32(metadata) == 0xffffffff {
+		if numberAt[uint32](metadata, 0) == 0xffffffff {
 			prefix = 8
 		}
-		message := objectAt(metadata[prefix:], 0)
+		message := objectAt(metadata, prefix)
 		require(message.byte(messageKind) == kind, "a message is of the wrong kind")
 		visit(message.child(messageHeader), section(f.data, offset+size, int(view[int64](block)[2])))
 	}
@@ -172,6 +196,8 @@ func (f *file) readSchema(schema *object) {
 
 func valueType(column string, id byte, details *object) Type {
 	switch id {
+	case idNull:
+		return Float64 // as an empty column of a CSV file is
 	case idBool:
 		return Bool
 	case idInt:
@@ -183,16 +209,16 @@ func valueType(column string, id byte, details *object) Type {
 			return Float32 + Type(precision-1)
 		}
 	}
-	name, known := map[byte]string{1: "null", idFloat: "float16", 4: "binary", 7: "decimal", 8: "date", 9: "time",
+	name, known := map[byte]string{idFloat: "float16", 4: "binary", 7: "decimal", 8: "date", 9: "time",
 		10: "timestamp", 11: "interval", 12: "list", 13: "struct", 14: "union", 15: "binary", 16: "list", 17: "map",
 		18: "duration", 19: "binary", 21: "list", 22: "run-end encoded", 23: "binary", 25: "list", 26: "list"}[id]
 	require(known, "a column's type is unknown")
-	refuse("column %q has the unsupported type %s; convert it to booleans, integers, 32- or 64-bit floats, or text", column, name)
+	refuse("column %q has the unsupported type %s; convert it to booleans, integers, 32- or 64-bit floats, or text (in pandas, with astype(str))", column, name)
 	return 0
 }
 
 func integerType(details *object) Type {
-	size := details.GetUint32Slot(slot(intBits), 0)
+	size := scalar[uint32](details, intBits)
 	require(size == 8 || size == 16 || size == 32 || size == 64, "an integer type has an impossible size")
 	step := Type(bits.TrailingZeros32(size / 8))
 	if details.byte(intSigned) != 0 {

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
-	"runtime"
+	"runtime/metrics"
 	"slices"
 	"testing"
 
@@ -17,7 +17,7 @@ import (
 )
 
 func sampleFiles() [][]byte {
-	files := [][]byte{must(everyTypes.Encode(everyRows(5)))}
+	files := [][]byte{must(everyTypes.Encode(everyRows(5))), foreign("pandas_null")}
 	for _, name := range foreignFiles {
 		files = append(files, foreign(name))
 	}
@@ -97,15 +97,35 @@ func TestAFalseSizeAllocatesLittle(t *testing.T) {
 
 	for claimed, want := range map[uint64]string{1 << 29: "cannot be decompressed", 1 << 31: "limit of 1 GiB", 1 << 63: "negative"} {
 		binary.LittleEndian.PutUint64(size, claimed)
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		_, err := table.Parse(data)
-		runtime.ReadMemStats(&after)
+		var err error
+		allocated := allocatedBy(func() { _, err = table.Parse(data) })
 		wantError(t, err, want)
-		if allocated := after.TotalAlloc - before.TotalAlloc; allocated > 16<<20 {
+		if allocated > 16<<20 {
 			t.Errorf("a claim of %d bytes allocated %d", claimed, allocated)
 		}
 	}
+}
+
+// A column of type null takes no space in a file, however long it claims to be.
+func TestManyNullsInASmallFileAreRefused(t *testing.T) {
+	schema := arrow.NewSchema([]arrow.Field{{Name: "x", Type: arrow.Null}}, nil)
+	for rows, ok := range map[int]bool{1_000_000: true, 100_000_000: false} {
+		var file seekBuffer
+		w := must(ipc.NewFileWriter(&file, ipc.WithSchema(schema)))
+		must(w, errors.Join(w.Write(array.NewRecord(schema, []arrow.Array{array.NewNull(rows)}, int64(rows))), w.Close()))
+		if _, err := table.Parse(file.Bytes()); (err == nil) != ok {
+			t.Errorf("%d nulls in %d bytes give %v", rows, file.Len(), err)
+		}
+	}
+}
+
+func allocatedBy(work func()) uint64 {
+	sample := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
+	metrics.Read(sample)
+	before := sample[0].Value.Uint64()
+	work()
+	metrics.Read(sample)
+	return sample[0].Value.Uint64() - before
 }
 
 func FuzzParse(f *testing.F) {
@@ -113,6 +133,10 @@ func FuzzParse(f *testing.F) {
 		f.Add(file)
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
+		// Whatever the file's size, zstd may take a window of 128 MiB, and LZ4 two blocks of 8.
+		if allocated := allocatedBy(func() { _, _ = table.Parse(data) }); allocated > uint64(160<<20+4096*len(data)) {
+			t.Fatalf("%d bytes allocated %d", len(data), allocated)
+		}
 		if checkSafe(t, data) {
 			if canonical, err := table.Import(data, nil); err == nil {
 				must(table.Parse(canonical))

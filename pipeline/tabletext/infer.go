@@ -57,6 +57,16 @@ func skipDigits(text string) string {
 	return text
 }
 
+// spellsValues reports whether the cells, quoted or not, read as numbers or as booleans.
+func (c rawColumn) spellsValues() bool {
+	var seen kind
+	for _, cell := range c.cells {
+		seen |= classify(cell)
+	}
+	seen &^= isMissing
+	return seen == isBool || seen != 0 && seen&(isBool|isText) == 0
+}
+
 func (c rawColumn) typed(isKey bool) *table.Column {
 	var seen kind
 	for row, cell := range c.cells {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 
 	"example.org/repro/pipeline/plaintext"
@@ -16,13 +17,15 @@ import (
 const MaxCSVBytes = 1 << 30
 
 // ReadCSV reads a comma-separated file with a header row, as pandas and R write
-// it, and drops the unnamed row numbers that they put first. Encoding the table checks its keys.
+// it. Unnamed columns at its start are [table.RowLabels]. Encoding the table checks its keys.
 //
 // A column is Bool if it holds only TRUE and FALSE, and numeric if it holds
 // only numbers; otherwise, or if its cells are quoted, it is text. Numbers are
 // Float64, so that a column's type does not change when its values happen to
 // be whole, except that whole numbers in the key or of 16 digits or more are Int64.
-// Digits with a leading zero are text.
+// Digits with a leading zero are text. If a file quotes every cell, as Python's
+// QUOTE_ALL does, quotes make text only of the key. Spaces around numbers are
+// dropped, and around text if the column's name has them too.
 //
 // An empty cell is missing. So is NA, except among unquoted text, where it is a word.
 func ReadCSV(data []byte, key []string) (*table.Table, error) {
@@ -37,24 +40,90 @@ func ReadCSV(data []byte, key []string) (*table.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	if first := raw[0]; first.name == "" {
-		if slices.ContainsFunc(first.cells, func(cell string) bool { return classify(cell) != isInteger }) {
-			return nil, errors.New("the first column has no name; name it, or leave it out (index=False in pandas, row.names = FALSE in R)")
+	for i := range raw {
+		raw[i].trim()
+	}
+	raw = slices.DeleteFunc(raw, func(c rawColumn) bool {
+		return c.name == "" && len(c.cells) > 0 && !slices.ContainsFunc(c.cells, func(cell string) bool { return cell != "" })
+	})
+	labels, err := rowLabels(raw)
+	if err != nil {
+		return nil, err
+	}
+	// R quotes nothing but text, so its files can have quotes everywhere and still mean them.
+	idleQuotes := labels.FirstNumber == 0 && !slices.ContainsFunc(raw, func(c rawColumn) bool { return !c.quotedName || slices.Contains(c.quoted, false) })
+	var columns []*table.Column
+	for _, c := range raw[len(labels.Levels):] {
+		if c.name == "" && len(c.cells) == 0 {
+			continue
 		}
-		raw = raw[1:]
+		isKey := slices.Contains(key, c.name)
+		if idleQuotes && !isKey && c.spellsValues() {
+			clear(c.quoted)
+		}
+		columns = append(columns, c.typed(isKey))
 	}
-	columns := make([]*table.Column, len(raw))
-	for i, c := range raw {
-		columns[i] = c.typed(slices.Contains(key, c.name))
+	return table.New(labels.Before(columns, key), key)
+}
+
+func rowLabels(raw []rawColumn) (table.RowLabels, error) {
+	labels := table.RowLabels{MayBeNumbers: true}
+	for _, c := range raw {
+		if c.name != "" {
+			break
+		}
+		if slices.Contains(c.cells, "") { // as under a header of several rows
+			return labels, errors.New("a column has no name and some empty cells; write one header row that names every column " +
+				"(in pandas, flatten the columns' names, and use reset_index() and index=False)")
+		}
+		if c.quotedName && c.countsFromOne() {
+			labels.FirstNumber = 1
+		}
+		if c.spellsValues() {
+			c.quoted = make([]bool, len(c.cells))
+		}
+		labels.Levels = append(labels.Levels, c.typed(true))
 	}
-	return table.New(columns, key)
+	return labels, nil
 }
 
 // rawColumn is a column whose type is not yet known.
 type rawColumn struct {
-	name   string
-	cells  []string
-	quoted []bool
+	name       string
+	quotedName bool
+	cells      []string
+	quoted     []bool
+}
+
+func (c rawColumn) countsFromOne() bool {
+	for row, cell := range c.cells {
+		if cell != strconv.Itoa(row+1) {
+			return false
+		}
+	}
+	return true
+}
+
+// trim removes padding. Other spaces stay, since pandas writes the token " cat" without quotes.
+func (c *rawColumn) trim() {
+	padded := func(cell string) bool { return cell != strings.TrimSpace(cell) }
+	paddedName := !c.quotedName && padded(c.name)
+	if !paddedName && !slices.ContainsFunc(c.cells, padded) {
+		return
+	}
+	trimmed := *c
+	trimmed.cells = slices.Clone(c.cells)
+	for row, cell := range c.cells {
+		if !c.quoted[row] {
+			trimmed.cells[row] = strings.TrimSpace(cell)
+		}
+	}
+	if paddedName {
+		trimmed.name = strings.TrimSpace(c.name)
+	}
+	if paddedName || trimmed.spellsValues() {
+		*c = trimmed
+	}
 }
 
 func splitColumns(text string) ([]rawColumn, error) {
@@ -71,13 +140,20 @@ func splitColumns(text string) ([]rawColumn, error) {
 	case len(header) > table.MaxColumns:
 		return nil, fmt.Errorf("the file has %d columns; the limit is %d", len(header), table.MaxColumns)
 	}
+	// encoding/csv does not say whether a cell was quoted, but it says where the cell starts.
+	restLine, rest := 1, text
+	isQuoted := func(cell int) bool {
+		line, column := reader.FieldPos(cell)
+		for ; restLine < line; restLine++ {
+			_, rest, _ = strings.Cut(rest, "\n")
+		}
+		return strings.HasPrefix(rest[column-1:], `"`)
+	}
 	columns := make([]rawColumn, len(header))
 	rows := min(strings.Count(text, "\n"), len(text)/len(header))
 	for i, name := range header {
-		columns[i] = rawColumn{name, make([]string, 0, rows), make([]bool, 0, rows)}
+		columns[i] = rawColumn{name, isQuoted(i), make([]string, 0, rows), make([]bool, 0, rows)}
 	}
-	// encoding/csv does not say whether a cell was quoted, but it says where the cell starts.
-	restLine, rest := 1, text
 	for {
 		cells, err := reader.Read()
 		if errors.Is(err, io.EOF) {
@@ -89,12 +165,8 @@ func splitColumns(text string) ([]rawColumn, error) {
 			return nil, fmt.Errorf("line %d has %d cells, but the header has %d", line, len(cells), len(columns))
 		}
 		for i, cell := range cells {
-			line, column := reader.FieldPos(i)
-			for ; restLine < line; restLine++ {
-				_, rest, _ = strings.Cut(rest, "\n")
-			}
 			c := &columns[i]
-			c.cells, c.quoted = append(c.cells, cell), append(c.quoted, strings.HasPrefix(rest[column-1:], `"`))
+			c.cells, c.quoted = append(c.cells, cell), append(c.quoted, isQuoted(i))
 		}
 	}
 }

@@ -127,6 +127,40 @@ func TestPandasAndRGiveTheSameTable(t *testing.T) {
 	}
 }
 
+func TestFilesAsScriptsWriteThem(t *testing.T) {
+	const clean = `{"k":"a","v":1.5}`
+	for _, c := range []struct{ file, key, want string }{
+		{`"k","v"|"a","1.5"`, "k", clean},
+		{`"","k","v"|"0","a","1.5"`, "", clean},
+		{`k, v|a, 1.5`, "k", clean},
+		{`k  ,v|a  ,  1.5`, "k", clean},
+		{`k,v,|a,1.5,`, "k", clean},
+		{`k, v, |a, 1.5, `, "k", clean},
+		{`k,v,`, "k", ""},
+		{`k,v| a,1.5`, "", `{"k":" a","v":1.5}`},
+		// Quotes that mean text.
+		{`"k","id","w","ok"|"12","007","NA","True"`, "k", `{"k":"12","id":"007","w":"NA","ok":true}`},
+		{`"id","v"|"12",1.5`, "", `{"id":"12","v":1.5}`},
+		{`"","id"|"1","12"`, "", `{"id":"12"}`},
+		// Row labels and row numbers.
+		{`,k,v|7,a,1.5`, "k", clean},
+		{`"","k","v"|"7","a",1.5`, "k", clean},
+		{`"","k","v"|"a","a",1.5`, "", clean},
+		{`,v|0,1.5`, "", `{"v":1.5}`},
+		{`,v|1,1.5`, "", `{"row_label":1,"v":1.5}`},
+		{`"","v"|"7",1.5`, "", `{"row_label":7,"v":1.5}`},
+		{`"","v"|"cat",1.5`, "row_label", `{"row_label":"cat","v":1.5}`},
+		{`,,row_label|cat,7,x`, "", `{"row_label_2":"cat","row_label_3":7,"row_label":"x"}`},
+	} {
+		got, err := tabletext.ReadCSV([]byte(strings.ReplaceAll(c.file, "|", "\n")), strings.Fields(c.key))
+		if err != nil {
+			t.Errorf("%s: %v", c.file, err)
+		} else if rows := strings.Trim(text(tabletext.JSON, got), "[]\n"); rows != c.want {
+			t.Errorf("%s gives %s, want %s", c.file, rows, c.want)
+		}
+	}
+}
+
 func TestColumnTypes(t *testing.T) {
 	for cells, want := range map[string]table.Type{
 		"1\n2": table.Float64, "NA": table.Float64, "": table.Float64, ".5\n1e-3": table.Float64, "9007199254740993": table.Int64,
@@ -147,7 +181,8 @@ func TestBadCSV(t *testing.T) {
 		"k,x\n1,2\n3\n":        "line 3 has 1 cells",
 		"k,x\n1,\"2\n":         "line 2",
 		"k,k\n1,2\n":           `two columns are named "k"`,
-		",k\nword,2\n":         "index=False",
+		",k\n,mean\ncat,2\n":   "index=False",
+		"k,,x\n1,2,3\n":        "column 2 has no name",
 		"K,x\n1,2\n":           `key column "k" is missing`,
 		"k\n1\n1\n":            "duplicate key",
 		"k,x\n1,1\nNA,1\n":     "no value in row 2",

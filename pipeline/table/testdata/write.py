@@ -16,6 +16,7 @@ frame = pd.DataFrame(columns).astype({"type": pd.CategoricalDtype(["word", "unus
 feather.write_feather(frame.set_axis([7, 3, 9, 1]), "pandas_lz4.arrow", compression="lz4", chunksize=3)
 feather.write_feather(frame.drop(columns="seed").set_axis(pd.RangeIndex(1, 5, name="seed")), "pandas_index.arrow")
 pl.DataFrame(columns).cast({"type": pl.Categorical}).write_ipc("polars_zstd.arrow", compression="zstd")
+pl.DataFrame(columns).write_ipc("polars_lz4.arrow", compression="lz4")
 pl.DataFrame(columns).write_ipc("polars.arrow")
 
 # Dictionaries of numbers, with a null among their values, that grow from one batch to the next.
@@ -31,5 +32,7 @@ with pa.ipc.new_file("pyarrow_delta.arrow", batches[0].schema, options=pa.ipc.Ip
         out.write(each)
 
 pd.DataFrame({"when": pd.to_datetime(["2020-01-01"])}).to_feather("bad_timestamp.arrow")
+pd.DataFrame({"bin": pd.cut([1.0, 2.0], 2)}).to_feather("bad_cut.arrow")
+pd.DataFrame({"none": [None, None], "coded": pd.Categorical([None, None], pd.Index([], dtype=object)), "x": [1, 2]}).to_feather("pandas_null.arrow")
 pl.DataFrame({"many": [[1, 2]]}).write_ipc("bad_list.arrow")
 pl.DataFrame(columns).write_ipc_stream("bad_stream.arrow")
