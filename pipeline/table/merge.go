@@ -161,6 +161,9 @@ func (p Part) name(i int) string {
 	if p.Name != "" {
 		return p.Name
 	}
+	if len(p.Keys) > 0 {
+		return "the part with " + describeKey(p.Keys, 0)
+	}
 	return fmt.Sprintf("part %d", i+1)
 }
 

@@ -131,7 +131,7 @@ func TestMergeErrors(t *testing.T) {
 	for want, parts := range map[string][]table.Part{
 		"no parts":                            nil,
 		"part 2: its columns (seed int32":     {part(data), part(foreign("r"))},
-		"part 2: its columns (gain int64 key": {part(data, table.Constant("rate", 0.5)), part(data, table.Constant("gain", int64(1)))},
+		"the part with gain = 1: its columns": {part(data, table.Constant("rate", 0.5)), part(data, table.Constant("gain", int64(1)))},
 		"part 2: duplicate key: part 1":       {part(data), part(data)},
 		`two columns are named "seed"`:        {part(data, table.Constant("seed", int32(1)))},
 		"part 1: the Arrow file is damaged":   {part(data[:100])},
