@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -75,13 +76,11 @@ func tickAt(value float64) plot.Tick {
 	return plot.Tick{Value: value, Label: strconv.FormatFloat(value, 'g', 6, 64)}
 }
 
+// ticks stands in for plot.DefaultTicks, which labels 1 to 1.04 as "1 1 1", and 0 to 50 as "0.00 25.00 50.00".
 func (e extent) ticks(step float64) []plot.Tick {
 	var ticks []plot.Tick
 	for i := math.Ceil(e.low/step - 1e-6); i <= e.high/step+1e-6; i++ {
-		tick := tickAt(i * step)
-		if i == 0 {
-			tick = tickAt(0)
-		}
+		tick := tickAt(cmp.Or(i*step, 0)) // never -0
 		tick.Value = min(max(tick.Value, e.low), e.high)
 		ticks = append(ticks, tick)
 	}
@@ -91,16 +90,15 @@ func (e extent) ticks(step float64) []plot.Tick {
 // exponents is a linear scale of logarithms. With plot.LogScale a label's room would be reserved far from its place.
 type exponents struct{ plot.LinearScale }
 
-// placing gives the place of a value along an axis, from 0 to 1.
-func placing(axis plot.Axis) func(float64) float64 {
-	scale, low, high := axis.Scale, axis.Min, axis.Max
-	if _, logarithmic := scale.(exponents); logarithmic {
-		return func(v float64) float64 { return scale.Normalize(low, high, math.Log10(v)) }
+// placing gives the place of a value on a canvas.
+func placing(axis plot.Axis, place func(share float64) vg.Length) func(float64) vg.Length {
+	if _, logarithmic := axis.Scale.(exponents); logarithmic {
+		return func(v float64) vg.Length { return place(axis.Norm(math.Log10(v))) }
 	}
-	return func(v float64) float64 { return scale.Normalize(low, high, v) }
+	return func(v float64) vg.Length { return place(axis.Norm(v)) }
 }
 
-// logTicks marks powers of ten, and 2 and 5 times them if there is room.
+// logTicks marks powers of ten, and 2 and 5 times them if there is room. plot.LogTicks would label only the powers.
 func (e extent) logTicks(n int) []plot.Tick {
 	first, last := math.Floor(math.Log10(e.low)), math.Ceil(math.Log10(e.high))
 	decades := math.Log10(e.high) - math.Log10(e.low)
@@ -131,11 +129,7 @@ func (a Axis) scale(axis *plot.Axis, e extent, n int) []plot.Tick {
 	}
 	if len(a.Names) > 0 {
 		axis.Min, axis.Max = -0.5, float64(len(a.Names))-0.5
-		ticks := make([]plot.Tick, len(a.Names))
-		for i, name := range a.Names {
-			ticks[i] = plot.Tick{Value: float64(i), Label: name}
-		}
-		return ticks
+		return each(Positions(len(a.Names)), func(at float64) plot.Tick { return plot.Tick{Value: at, Label: a.Names[int(at)]} })
 	}
 	e.add(a.Include...)
 	e = e.opened()
@@ -167,12 +161,9 @@ func (a Axis) vertical(axis *plot.Axis, e extent, room vg.Point) vg.Length {
 	if !a.Down {
 		ticks = everyNth(ticks, (len(ticks)+9)/10)
 	}
-	var widest vg.Length
-	for i := range ticks {
-		if ticks[i].Label = fit(axis.Tick.Label, ticks[i].Label, room.X*0.4); a.bare {
-			ticks[i].Label = ""
-		}
-		widest = max(widest, axis.Tick.Label.Width(ticks[i].Label))
+	widest := fitTicks(axis.Tick.Label, ticks, room.X*0.4)
+	if a.bare {
+		ticks, widest = each(ticks, func(t plot.Tick) plot.Tick { return plot.Tick{Value: t.Value} }), 0
 	}
 	axis.Tick.Marker = plot.ConstantTicks(ticks)
 	return widest + 16
@@ -183,15 +174,13 @@ func (a Axis) vertical(axis *plot.Axis, e extent, room vg.Point) vg.Length {
 func (a Axis) horizontal(axis *plot.Axis, e extent, room, length vg.Length) {
 	a.Tight = true
 	ticks := a.scale(axis, e, max(int(room/31), 3))
-	axis.Tick.Label.YAlign = text.YTop - 0.15 // clear of the ticks
+	axis.Tick.Label.YAlign = text.YTop - 0.23 // clear of the ticks
 	axis.Label.Text = fit(axis.Label.TextStyle, a.Label, length+16)
 	slot := length / vg.Length(max(len(ticks), 1))
 	collides := func(t plot.Tick) bool { return axis.Tick.Label.Width(t.Label) > slot }
 	if len(a.Names) > 0 && slices.ContainsFunc(ticks, collides) {
 		ticks = everyNth(ticks, int(math.Ceil(float64(13/slot))))
-		for i := range ticks {
-			ticks[i].Label = fit(axis.Tick.Label, ticks[i].Label, 80)
-		}
+		fitTicks(axis.Tick.Label, ticks, 80)
 		axis.Tick.Label.Rotation, axis.Tick.Label.XAlign, axis.Tick.Label.YAlign = math.Pi/5, text.XRight, text.YTop
 		if a.Label == "" {
 			// gonum/plot leaves too little room under slanted names, unless the axis has a label.
@@ -199,6 +188,13 @@ func (a Axis) horizontal(axis *plot.Axis, e extent, room, length vg.Length) {
 		}
 	}
 	axis.Tick.Marker = plot.ConstantTicks(ticks)
+}
+
+func fitTicks(style text.Style, ticks []plot.Tick, room vg.Length) (widest vg.Length) {
+	for i, label := range fitAll(style, each(ticks, func(t plot.Tick) string { return t.Label }), room) {
+		ticks[i].Label, widest = label, max(widest, style.Width(label))
+	}
+	return widest
 }
 
 func everyNth(ticks []plot.Tick, n int) []plot.Tick {

@@ -32,20 +32,34 @@ const (
 	Solid Dash = iota
 	Dashed
 	Dotted
+	DashDot
+	LongDash
+)
+
+// Shape is that of a line's dots.
+type Shape int
+
+// The shapes.
+const (
+	Circle Shape = iota
+	Triangle
+	Square
+	Diamond
 )
 
 // Style is how a line looks.
 type Style struct {
 	Colour Colour
 	Dash   Dash
+	Dot    Shape
 	// Wide draws a broad stroke, for a line that another is to lie on.
 	Wide bool
 }
 
-// Nth is the style of the nth of several series. The first 21 all differ.
+// Nth is the style of the nth of several series. Each differs from its neighbours in pattern and dots, to read in grey.
 func Nth(n int) Style {
 	colours := [...]Colour{Blue, Vermilion, Green, Purple, Orange, Sky, Ink}
-	return Style{Colour: colours[n%len(colours)], Dash: Dash(n / len(colours) % 3)}
+	return Style{Colour: colours[n%len(colours)], Dash: Dash(n % len(dashes)), Dot: Shape(n) % (Diamond + 1)}
 }
 
 // Tint mixes a colour with white: strength 0 is white, and 1 the colour.

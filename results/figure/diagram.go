@@ -15,7 +15,7 @@ type Diagram struct {
 	Arrows []Arrow
 }
 
-// Box is a node. Columns count from the left and rows from the top, both from 0.
+// Box is a named place. Columns count from the left and rows from the top, both from 0.
 type Box struct {
 	Name, Detail string
 	Column, Row  float64
@@ -49,14 +49,8 @@ func (d *Diagram) height() vg.Length {
 }
 
 func (d *Diagram) keys() []key {
-	var keys []key
-	for _, b := range d.Boxes {
-		keys = append(keys, key{label: b.Kind.Label, style: Style{Colour: b.Kind.Colour}})
-	}
-	for _, a := range d.Arrows {
-		keys = append(keys, key{label: a.Label, style: a.Style, line: true})
-	}
-	return keys
+	kinds := each(d.Boxes, func(b Box) key { return patch(b.Kind.Label, b.Kind.Colour) })
+	return append(kinds, each(d.Arrows, func(a Arrow) key { return key{label: a.Label, style: a.Style, line: true} })...)
 }
 
 func (d *Diagram) paint(c draw.Canvas) {
@@ -77,7 +71,8 @@ func (d *Diagram) paint(c draw.Canvas) {
 		a.paint(c, centre(from), centre(to), half, twoWay)
 	}
 	name, detail := lettering(7.5, bold, text.XCenter, text.YCenter), lettering(6.5, regular, text.XCenter, text.YCenter)
-	for _, b := range d.Boxes {
+	names := fitAll(name, each(d.Boxes, func(b Box) string { return b.Name }), 2*half.X-2)
+	for i, b := range d.Boxes {
 		at := centre(b)
 		outline := box(at.X-half.X, at.Y-half.Y, at.X+half.X, at.Y+half.Y)
 		fill(c, b.Kind.Colour, outline)
@@ -86,7 +81,7 @@ func (d *Diagram) paint(c draw.Canvas) {
 			write(c, detail, at.Add(vg.Point{Y: -5}), fit(detail, b.Detail, 2*half.X-2))
 			at.Y += 4.5
 		}
-		write(c, name, at, fit(name, b.Name, 2*half.X-2))
+		write(c, name, at, names[i])
 	}
 }
 

@@ -52,7 +52,8 @@ type Panel struct {
 	Marks    []Mark
 }
 
-// Mark is something drawn in a panel: a Line, Bars, Spots, Span, Rule, Map or Heat.
+// Mark is something drawn in a panel: a Line, Bars, Spots, Span, Rule, Map or Heat. The plotters of gonum/plot
+// refuse missing values, and know no bands or groups of bars.
 type Mark interface {
 	// cover widens the extents to hold the mark.
 	cover(x, y *extent)
@@ -67,18 +68,7 @@ type area struct {
 	x, y func(float64) vg.Length
 }
 
-func (a area) at(x, y float64) vg.Point { return vg.Point{X: tenth(a.x(x)), Y: tenth(a.y(y))} }
-
-// painter adapts marks to plot.Plotter.
-type painter []Mark
-
-func (marks painter) Plot(c draw.Canvas, p *plot.Plot) {
-	x, y := placing(p.X), placing(p.Y)
-	a := area{c, func(v float64) vg.Length { return c.X(x(v)) }, func(v float64) vg.Length { return c.Y(y(v)) }}
-	for _, mark := range marks {
-		mark.paint(a)
-	}
-}
+func (a area) at(x, y float64) vg.Point { return vg.Point{X: a.x(x), Y: a.y(y)} }
 
 func (f Figure) grid() (rows, columns int) {
 	columns = f.Columns
@@ -147,12 +137,17 @@ func (f Figure) paintPanels(c draw.Canvas) {
 	}
 	canvases := plot.Align(plots, tiles, c)
 	title, subtitle := lettering(8, bold, text.XCenter, text.YBottom), lettering(6.5, regular, text.XCenter, text.YTop)
+	across := plots[0][0].DataCanvas(canvases[0][0]).Size().X + gutter
+	titles := fitAll(title, each(f.Panels, func(p Panel) string { return p.Title }), across)
 	for i, panel := range f.Panels {
 		p, tile := plots[i/columns][i%columns], canvases[i/columns][i%columns]
 		p.Draw(tile)
 		data := p.DataCanvas(tile)
-		above, across := vg.Point{X: data.Center().X, Y: data.Max.Y + 4 + subtitles}, data.Size().X+gutter
-		write(c, title, above, fit(title, panel.Title, across))
+		for _, mark := range panel.Marks {
+			mark.paint(area{data, placing(p.X, data.X), placing(p.Y, data.Y)})
+		}
+		above := vg.Point{X: data.Center().X, Y: data.Max.Y + 4 + subtitles}
+		write(c, title, above, titles[i])
 		write(c, subtitle, above.Sub(vg.Point{Y: 1.5}), wrap(subtitle, panel.Subtitle, across))
 		if heat := panel.heat(); heat != nil {
 			heat.paintScale(data, tile.Max.X)
@@ -183,7 +178,6 @@ func (panel Panel) plot(x, y extent, room vg.Point) *plot.Plot {
 	p.BackgroundColor = nil
 	taken := panel.Y.vertical(&p.Y, y, room)
 	panel.X.horizontal(&p.X, x, room.X, room.X-taken)
-	p.Add(painter(panel.Marks))
 	return p
 }
 
@@ -194,4 +188,12 @@ func (panel Panel) heat() *Heat {
 		}
 	}
 	return nil
+}
+
+func each[T, U any](items []T, convert func(T) U) []U {
+	converted := make([]U, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
 }

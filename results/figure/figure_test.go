@@ -14,8 +14,6 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/font"
-	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 )
 
@@ -28,7 +26,7 @@ func texts(t *testing.T, svg SVG) []string {
 	t.Helper()
 	var root struct {
 		Texts   []string `xml:"g>text"`
-		Rotated []string `xml:"g>g>g>text"`
+		Rotated []string `xml:"g>g>text"`
 	}
 	if err := xml.Unmarshal(svg, &root); err != nil {
 		t.Fatal(err)
@@ -85,11 +83,13 @@ func TestTicks(t *testing.T) {
 		axis      Axis
 		low, high float64
 	}{
-		"0 0.05 0.1 0.15 0.2": {Axis{Include: []float64{0}}, 0.02, 0.19},
-		"-20 0 20 40 60":      {Axis{}, -15, 61},
-		"0 5000 10000 15000":  {Axis{}, 0, 15000},
-		"0.001 0.01 0.1 1":    {Axis{Log: true}, 0.001, 1},
-		"0 2 4 6 8 10":        {Axis{Log: true}, 0, 10},
+		"0 0.05 0.1 0.15 0.2":   {Axis{Include: []float64{0}}, 0.02, 0.19},
+		"-20 0 20 40 60":        {Axis{}, -15, 61},
+		"0 5000 10000 15000":    {Axis{}, 0, 15000},
+		"0.001 0.01 0.1 1":      {Axis{Log: true}, 0.001, 1},
+		"1 1.01 1.02 1.03 1.04": {Axis{}, 1, 1.04},
+		"0 10 20 30 40":         {Axis{Tight: true}, -1, 41},
+		"0 2 4 6 8 10":          {Axis{Log: true}, 0, 10},
 	} {
 		var labels []string
 		for _, tick := range c.axis.scale(&plot.New().Y, extent{c.low, c.high, true}, 5) {
@@ -151,14 +151,6 @@ func TestLongAxisLabelWraps(t *testing.T) {
 	got := texts(t, single(Axis{}, Axis{Label: "reduction over the whole item (word), %"}, Rule{Y: 1}).SVG())
 	if !slices.Contains(got, "reduction over the") || !slices.Contains(got, "whole item (word), %") {
 		t.Errorf("%q", got)
-	}
-}
-
-func TestMetricsAreTheFonts(t *testing.T) {
-	style := lettering(100, regular, text.XLeft, text.YTop)
-	near := cmp.Comparer(func(a, b vg.Length) bool { return math.Abs(float64(a-b)) < 0.1 })
-	if diff := cmp.Diff(text.Plain{Fonts: font.DefaultCache}.Extents(style.Font), style.FontExtents(), near); diff != "" {
-		t.Error(diff)
 	}
 }
 

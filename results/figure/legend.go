@@ -1,31 +1,42 @@
 package figure
 
 import (
+	"slices"
+
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
 
-// key is an entry of a legend: a patch of colour unless it is a line or a spot.
+// key is an entry of a legend: a patch of colour unless it is a line, a spot, both, or a flag.
 type key struct {
-	label      string
-	style      Style
-	line, spot bool
+	label            string
+	style            Style
+	line, spot, flag bool
+}
+
+func patch(label string, colour Colour) key { return key{label: label, style: Style{Colour: colour}} }
+
+func flagKey(flagged []bool, label string) []key {
+	if !slices.Contains(flagged, true) {
+		return nil
+	}
+	return []key{{label: label, flag: true}}
 }
 
 const (
 	legendRow   vg.Length = 12
-	sampleWidth vg.Length = 16
+	sampleWidth vg.Length = 20
 )
 
-// legend is rows of keys above the panels.
+// legend is rows of keys above the panels. That of gonum/plot is one column, over the data.
 type legend [][]key
 
 func legendLettering() text.Style { return lettering(7.5, regular, text.XLeft, text.YCenter) }
 
-func (k key) width() vg.Length { return sampleWidth + 4 + legendLettering().Width(k.label) + 12 }
+func (k key) width() vg.Length { return sampleWidth + 4 + legendLettering().Width(k.label) + 11 }
 
-// legend lists each label of the figure once, in the order of drawing.
+// legend lists each label of the figure once, in the order of drawing, with flags last.
 func (f Figure) legend() legend {
 	var keys []key
 	for _, panel := range f.Panels {
@@ -36,14 +47,19 @@ func (f Figure) legend() legend {
 	if f.Diagram != nil {
 		keys = f.Diagram.keys()
 	}
-	var rows legend
-	used, seen := width, map[string]bool{"": true}
-	for _, k := range keys {
-		if seen[k.label] {
-			continue
+	var listed []key
+	for _, flags := range []bool{false, true} {
+		for _, k := range keys {
+			if k.flag == flags && k.label != "" && !slices.ContainsFunc(listed, func(l key) bool { return l.label == k.label }) {
+				listed = append(listed, k)
+			}
 		}
-		seen[k.label] = true
-		k.label = fit(legendLettering(), k.label, width/2)
+	}
+	var rows legend
+	used := width
+	for i, label := range fitAll(legendLettering(), each(listed, func(k key) string { return k.label }), width/2) {
+		k := listed[i]
+		k.label = label
 		if used+k.width() > width {
 			rows, used = append(rows, nil), 0
 		}
@@ -63,16 +79,25 @@ func (l legend) paint(c draw.Canvas) {
 	for i, row := range l {
 		at := vg.Point{X: c.Min.X, Y: c.Max.Y - vg.Length(i)*legendRow - 4}
 		for _, k := range row {
-			switch {
-			case k.line:
-				stroke(c, k.style.Colour, k.style.width(), k.style.Dash, polyline(at, at.Add(vg.Point{X: sampleWidth})))
-			case k.spot:
-				paintSpots(c, k.style.Colour, disc(at.Add(vg.Point{X: sampleWidth - 3}), 2))
-			default:
-				fill(c, k.style.Colour, box(at.X+4, at.Y-3.5, at.X+sampleWidth, at.Y+3.5))
-			}
+			k.paint(c, at)
 			write(c, legendLettering(), at.Add(vg.Point{X: sampleWidth + 4}), k.label)
 			at.X += k.width()
 		}
+	}
+}
+
+func (k key) paint(c draw.Canvas, at vg.Point) {
+	middle := at.Add(vg.Point{X: sampleWidth - 3})
+	switch {
+	case k.flag:
+		cross(c, Ink, middle, 3)
+	case k.line:
+		stroke(c, k.style.Colour, k.style.width(), k.style.Dash, polyline(at, at.Add(vg.Point{X: sampleWidth})))
+		middle.X = at.X + sampleWidth/2
+	case !k.spot:
+		fill(c, k.style.Colour, box(at.X+sampleWidth-12, at.Y-3.5, at.X+sampleWidth, at.Y+3.5))
+	}
+	if k.spot {
+		fill(c, k.style.Colour, dot(k.style.Dot, middle, 2))
 	}
 }

@@ -2,6 +2,7 @@ package figure
 
 import (
 	"math"
+	"slices"
 	"strconv"
 
 	"gonum.org/v1/plot/text"
@@ -78,7 +79,7 @@ func (g Grid) paintCells(a area, colour func(cell int) Colour, label func(cell i
 	for cell := range len(g.X) * len(g.Y) {
 		if shown := label(cell); style.Width(shown) < cellWidth {
 			style.Color = legibleOn(colour(cell))
-			write(a, style, a.at(g.X[cell%len(g.X)], g.Y[cell/len(g.X)]), shown)
+			write(a.Canvas, style, a.at(g.X[cell%len(g.X)], g.Y[cell/len(g.X)]), shown)
 		}
 	}
 }
@@ -103,7 +104,7 @@ type Map struct {
 func (m Map) keys() []key {
 	keys := make([]key, len(m.Categories))
 	for _, category := range m.Cells {
-		keys[category] = key{label: m.Categories[category].Label, style: Style{Colour: m.Categories[category].Colour}}
+		keys[category] = patch(m.Categories[category].Label, m.Categories[category].Colour)
 	}
 	return keys
 }
@@ -122,17 +123,19 @@ type Heat struct {
 	Cells []float64
 	// Missing is the legend's name for the grey cells.
 	Missing string
+	// Flagged cells have a cross in their corner, which the legend calls FlagLabel. It may be nil.
+	Flagged   []bool
+	FlagLabel string
 }
 
 const scaleWidth vg.Length = 34
 
 func (h Heat) keys() []key {
-	for _, v := range h.Cells {
-		if !finite(v) {
-			return []key{{label: h.Missing, style: Style{Colour: Grey}}}
-		}
+	keys := flagKey(h.Flagged, h.FlagLabel)
+	if slices.ContainsFunc(h.Cells, func(v float64) bool { return !finite(v) }) {
+		keys = append(keys, patch(h.Missing, Grey))
 	}
-	return nil
+	return keys
 }
 
 func (h Heat) extent() extent {
@@ -144,17 +147,26 @@ func (h Heat) extent() extent {
 
 func (h Heat) paint(a area) {
 	e := h.extent()
-	h.paintCells(a, func(cell int) Colour {
+	colour := func(cell int) Colour {
 		if !finite(h.Cells[cell]) {
 			return Grey
 		}
 		return ramp((h.Cells[cell] - e.low) / (e.high - e.low))
-	}, func(cell int) string {
+	}
+	h.paintCells(a, colour, func(cell int) string {
 		if v := h.Cells[cell]; finite(v) {
 			return strconv.FormatFloat(v, 'g', 3, 64)
 		}
 		return ""
 	})
+	for cell, flagged := range h.Flagged {
+		if flagged {
+			inset := min(4, a.Size().X/vg.Length(2*len(h.X)), a.Size().Y/vg.Length(2*len(h.Y)))
+			column, row := cell%len(h.X), cell/len(h.X)
+			corner := vg.Point{X: a.x(edge(h.X, column+1)), Y: max(a.y(edge(h.Y, row)), a.y(edge(h.Y, row+1)))}
+			cross(a, legibleOn(colour(cell)), corner.Sub(vg.Point{X: inset, Y: inset}), inset*0.6)
+		}
+	}
 }
 
 // paintScale draws the colours and their numbers as high as the data, to the right of left.

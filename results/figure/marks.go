@@ -1,11 +1,11 @@
 package figure
 
 import (
+	"iter"
 	"math"
 	"slices"
 
 	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/draw"
 )
 
 // Values are numbers, with the bounds of an interval round each if Low and High are set.
@@ -37,8 +37,7 @@ func (v Values) coverY(y *extent) {
 // whisker draws the interval of value i at a horizontal position.
 func (v Values) whisker(a area, colour Colour, x vg.Length, i int) {
 	if v.bounded(i) {
-		x = tenth(x)
-		stroke(a, colour, 0.7, Solid, polyline(vg.Point{X: x, Y: tenth(a.y(v.Low[i]))}, vg.Point{X: x, Y: tenth(a.y(v.High[i]))}))
+		stroke(a, colour, 0.7, Solid, polyline(vg.Point{X: x, Y: a.y(v.Low[i])}, vg.Point{X: x, Y: a.y(v.High[i])}))
 	}
 }
 
@@ -50,6 +49,9 @@ type Line struct {
 	Values
 	// Dots marks each value, and shows intervals as whiskers.
 	Dots bool
+	// Flagged values are drawn as crosses, which the legend calls FlagLabel. It may be nil.
+	Flagged   []bool
+	FlagLabel string
 }
 
 func (l Line) cover(x, y *extent) {
@@ -57,31 +59,38 @@ func (l Line) cover(x, y *extent) {
 	l.coverY(y)
 }
 
-func (l Line) keys() []key { return []key{{label: l.Label, style: l.Style, line: true}} }
+func (l Line) keys() []key {
+	return append([]key{{label: l.Label, style: l.Style, line: true, spot: l.Dots}}, flagKey(l.Flagged, l.FlagLabel)...)
+}
 
 func (l Line) paint(a area) {
 	if !l.Dots {
 		l.paintBand(a)
 	}
-	var path vg.Path
-	for _, run := range runs(len(l.X), func(i int) bool { return finite(l.X[i]) && finite(l.Y[i]) }) {
-		path = append(path, polyline(a.curve(l.X[run.from:run.to], l.Y[run.from:run.to])...)...)
-		for i := run.from; i < run.to && (l.Dots || run.to-run.from == 1); i++ {
-			l.whisker(a, l.Colour, a.x(l.X[i]), i)
-			fill(a, l.Colour, disc(a.at(l.X[i], l.Y[i]), l.width()+0.7))
+	for from, to := range runs(len(l.X), func(i int) bool { return finite(l.X[i]) && finite(l.Y[i]) }) {
+		stroke(a, l.Colour, l.width(), l.Dash, polyline(a.curve(l.X[from:to], l.Y[from:to])...))
+		for i := from; i < to; i++ {
+			at, dotted := a.at(l.X[i], l.Y[i]), l.Dots || to-from == 1
+			if dotted {
+				l.whisker(a, l.Colour, at.X, i)
+			}
+			if i < len(l.Flagged) && l.Flagged[i] {
+				cross(a, l.Colour, at, 3)
+			} else if dotted {
+				fill(a, l.Colour, dot(l.Dot, at, l.width()+0.8))
+			}
 		}
 	}
-	stroke(a, l.Colour, l.width(), l.Dash, path)
 }
 
 func (l Line) paintBand(a area) {
 	translucent := l.Colour
 	translucent.A = 0x38
-	for _, run := range runs(len(l.X), func(i int) bool { return finite(l.X[i]) && l.bounded(i) }) {
-		x := l.X[run.from:run.to]
-		lower := a.curve(x, l.Low[run.from:run.to])
+	for from, to := range runs(len(l.X), func(i int) bool { return finite(l.X[i]) && l.bounded(i) }) {
+		x := l.X[from:to]
+		lower := a.curve(x, l.Low[from:to])
 		slices.Reverse(lower)
-		fill(a, translucent, polygon(append(a.curve(x, l.High[run.from:run.to]), lower...)...))
+		fill(a, translucent, polygon(append(a.curve(x, l.High[from:to]), lower...)...))
 	}
 }
 
@@ -92,21 +101,18 @@ func (s Style) width() vg.Length {
 	return 1.1
 }
 
-type run struct{ from, to int }
-
-// runs finds the stretches of 0..n that are good.
-func runs(n int, good func(int) bool) []run {
-	var found []run
-	for i := range n {
-		switch last := len(found) - 1; {
-		case !good(i):
-		case last >= 0 && found[last].to == i:
-			found[last].to++
-		default:
-			found = append(found, run{i, i + 1})
+// runs yields the start and end of each stretch of 0..n that is good.
+func runs(n int, good func(int) bool) iter.Seq2[int, int] {
+	return func(yield func(from, to int) bool) {
+		for from, to := 0, 0; from < n; from = to + 1 {
+			for to = from; to < n && good(to); {
+				to++
+			}
+			if to > from && !yield(from, to) {
+				return
+			}
 		}
 	}
-	return found
 }
 
 // curve places points, less those that a straight stroke passes within a tenth of a point.
@@ -119,8 +125,8 @@ func (a area) curve(xs, ys []float64) []vg.Point {
 	for i := 1; i < len(xs); i++ {
 		x, y := a.x(xs[i]), a.y(ys[i])
 		if slope := float64((y - anchor.Y) / (x - anchor.X)); i > 1 && !(slope >= lowest && slope <= highest) {
-			anchor = vg.Point{X: a.x(xs[i-1]), Y: a.y(ys[i-1])}
-			points = append(points, a.at(xs[i-1], ys[i-1]))
+			anchor = a.at(xs[i-1], ys[i-1])
+			points = append(points, anchor)
 			lowest, highest = math.Inf(-1), math.Inf(1)
 		}
 		lowest = max(lowest, float64((y-tolerance-anchor.Y)/(x-anchor.X)))
@@ -147,11 +153,7 @@ func (b Bars) cover(_, y *extent) {
 }
 
 func (b Bars) keys() []key {
-	keys := make([]key, len(b))
-	for i, series := range b {
-		keys[i] = key{label: series.Label, style: Style{Colour: series.Colour}}
-	}
-	return keys
+	return each(b, func(s BarSeries) key { return patch(s.Label, s.Colour) })
 }
 
 func (b Bars) paint(a area) {
@@ -180,7 +182,7 @@ type Span struct {
 }
 
 func (s Span) cover(_, _ *extent) {}
-func (s Span) keys() []key        { return []key{{label: s.Label, style: Style{Colour: s.Colour}}} }
+func (s Span) keys() []key        { return []key{patch(s.Label, s.Colour)} }
 
 func (s Span) paint(a area) {
 	if left, right := max(a.x(s.From), a.Min.X), min(a.x(s.To), a.Max.X); left < right {
@@ -195,7 +197,7 @@ func (r Rule) cover(_, y *extent) { y.add(r.Y) }
 func (r Rule) keys() []key        { return nil }
 
 func (r Rule) paint(a area) {
-	y := tenth(a.y(r.Y))
+	y := a.y(r.Y)
 	stroke(a, Grey, 0.5, Solid, polyline(vg.Point{X: a.Min.X, Y: y}, vg.Point{X: a.Max.X, Y: y}))
 }
 
@@ -219,13 +221,9 @@ func (s Spots) paint(a area) {
 	var path vg.Path
 	for i, x := range s.X {
 		if finite(x) && finite(s.Y[i]) {
-			path = append(path, disc(a.at(x, s.Y[i]), 2)...)
+			path = append(path, dot(Circle, a.at(x, s.Y[i]), 2)...)
 		}
 	}
-	paintSpots(a.Canvas, s.Colour, path)
-}
-
-func paintSpots(c draw.Canvas, colour Colour, discs vg.Path) {
-	stroke(c, white, 1, Solid, discs)
-	fill(c, colour, discs)
+	stroke(a, white, 1, Solid, path)
+	fill(a, s.Colour, path)
 }

@@ -56,10 +56,7 @@ func overlayPanel(earlier, later Panel, name string) Panel {
 	for _, mark := range earlier.Marks {
 		switch mark := mark.(type) {
 		case Line:
-			pale := Line{Style: Style{Colour: Tint(mark.Colour, paleness), Wide: true}, Values: Values{Y: mark.Y}}
-			for _, x := range mark.X {
-				pale.X = append(pale.X, moved(x))
-			}
+			pale := Line{Style: Style{Colour: Tint(mark.Colour, paleness), Wide: true, Dot: mark.Dot}, X: each(mark.X, moved), Values: Values{Y: mark.Y}}
 			under = append(under, pale, keyOnly{label: "broad and pale: " + name, style: Style{Colour: Tint(Ink, paleness), Wide: true}, line: true})
 		case Spots:
 			mark.Label, mark.Colour = name, Tint(Ink, paleness)
@@ -67,7 +64,7 @@ func overlayPanel(earlier, later Panel, name string) Panel {
 		case Bars:
 			if i := slices.IndexFunc(over, func(m Mark) bool { _, is := m.(Bars); return is }); i >= 0 {
 				over[i] = interleave(mark, over[i].(Bars), len(names), moved)
-				over = append(over, keyOnly{label: "pale, to the left: " + name, style: Style{Colour: Tint(Ink, paleness)}})
+				over = append(over, keyOnly(patch("pale, to the left: "+name, Tint(Ink, paleness))))
 			}
 		case Map:
 			if i := slices.IndexFunc(over, func(m Mark) bool { _, is := m.(Map); return is }); i >= 0 {

@@ -2,11 +2,14 @@ package figure
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
+	"hash/crc32"
 	"html"
 	"html/template"
 	"image/color"
 	"io"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -29,12 +32,11 @@ type SVG []byte
 func (s SVG) HTML() template.HTML { return template.HTML(s) }
 
 // compactSVG leaves the font to the root element, which can name stand-ins for machines without Liberation.
-var compactSVG = sync.OnceValue(func() *strings.Replacer {
-	const style = "\n\tstyle=\"font-family:Liberation Sans;font-variant:normal;font-weight:"
-	return strings.NewReplacer(
-		style+"normal;font-style:normal;", ` style="`,
-		style+"bold;font-style:normal;", ` style="font-weight:bold;`)
-})
+var compactSVG = strings.NewReplacer(
+	fontStyle+"normal;font-style:normal;", ` style="`,
+	fontStyle+"bold;font-style:normal;", ` style="font-weight:bold;`)
+
+const fontStyle = "\n\tstyle=\"font-family:Liberation Sans;font-variant:normal;font-weight:"
 
 // SVG draws the figure with its text as text.
 func (f Figure) SVG() SVG {
@@ -45,15 +47,21 @@ func (f Figure) SVG() SVG {
 	svg := fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" width="%[1]gpt" height="%.5[2]gpt" viewBox="0 0 %[1]g %.5[2]g"`+
 		` role="img" aria-label="%[3]s" font-family="Liberation Sans,Arial,Helvetica,sans-serif" stroke-linejoin="round">`+"\n<g ",
 		width, height, html.EscapeString(printable(f.Title)))
-	return append(svg, compactSVG().Replace(body)...)
+	return append(svg, compactSVG.Replace(body)...)
 }
 
-// PNG draws the figure at 300 dots to the inch.
+const dotsPerInch = 300
+
+// PNG draws the figure at 300 dots to the inch, and says so in a chunk that image/png does not write.
 func (f Figure) PNG() []byte {
 	height, paint := f.layout()
-	canvas := vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(300))
+	canvas := vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(dotsPerInch))
 	paint(draw.New(canvas))
-	return encode(vgimg.PngCanvas{Canvas: canvas})
+	const afterHeader, dotsPerMetre, inMetres = 33, dotsPerInch * 10_000 / 254, 1
+	put := binary.BigEndian.AppendUint32
+	body := append(put(put([]byte("pHYs"), dotsPerMetre), dotsPerMetre), inMetres)
+	chunk := slices.Concat(put(nil, uint32(len(body)-len("pHYs"))), body, put(nil, crc32.ChecksumIEEE(body)))
+	return slices.Insert(encode(vgimg.PngCanvas{Canvas: canvas}), afterHeader, chunk...)
 }
 
 // fixPDFs stops the library from writing the time, or objects in the order of a map.

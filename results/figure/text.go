@@ -1,15 +1,16 @@
 package figure
 
 import (
-	"math"
+	"fmt"
+	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	xfont "golang.org/x/image/font"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
 )
 
 const (
@@ -19,60 +20,7 @@ const (
 
 func lettering(size vg.Length, weight xfont.Weight, x text.XAlignment, y text.YAlignment) text.Style {
 	face := font.Font{Typeface: "Liberation", Variant: "Sans", Weight: weight, Size: size}
-	return text.Style{Color: Ink, Font: face, XAlign: x, YAlign: y, Handler: typesetter{text.Plain{Fonts: font.DefaultCache}}}
-}
-
-// typesetter is text.Plain with its measurements remembered, since laying out a panel asks for each one many times.
-type typesetter struct{ text.Plain }
-
-type lettered struct {
-	text string
-	font font.Font
-}
-
-var widths sync.Map // lettered → vg.Length
-
-// The metrics of Liberation Sans, as shares of the font size.
-const (
-	ascent     = 0.905
-	descent    = 0.212
-	lineHeight = 1.15
-)
-
-func (typesetter) Extents(f font.Font) font.Extents {
-	return font.Extents{Ascent: ascent * f.Size, Descent: descent * f.Size, Height: lineHeight * f.Size}
-}
-
-func (t typesetter) Box(line string, f font.Font) (width, height, depth vg.Length) {
-	known, found := widths.Load(lettered{line, f})
-	if !found {
-		known, _, _ = t.Plain.Box(line, f)
-		widths.Store(lettered{line, f}, known)
-	}
-	return known.(vg.Length), ascent * f.Size, descent * f.Size
-}
-
-func (t typesetter) Draw(c vg.Canvas, label string, style text.Style, at vg.Point) {
-	if label == "" {
-		return
-	}
-	c.SetColor(style.Color)
-	if style.Rotation != 0 {
-		c.Push()
-		defer c.Pop()
-		c.Translate(at)
-		c.Rotate(style.Rotation)
-		at = vg.Point{}
-	}
-	size, lines := style.Font.Size, t.Lines(label)
-	top := at.Y + style.Height(label)*vg.Length(1+style.YAlign)
-	for i, line := range lines {
-		width, _, _ := t.Box(line, style.Font)
-		// gonum/plot places text as if its baseline lay one descent below the box's own.
-		baseline := top - size*(ascent+descent+lineHeight*vg.Length(i))
-		start := vg.Point{X: tenth(at.X + width*vg.Length(style.XAlign)), Y: tenth(baseline)}
-		c.FillString(t.Fonts.Lookup(style.Font, size), start, printable(line))
-	}
+	return text.Style{Color: Ink, Font: face, XAlign: x, YAlign: y, Handler: text.Plain{Fonts: font.DefaultCache}}
 }
 
 // printable blanks what XML cannot hold.
@@ -102,6 +50,33 @@ func fit(style text.Style, label string, room vg.Length) string {
 	return "…"
 }
 
+// fitAll fits labels so that they stay apart. Those that would become alike start just before the place where they
+// differ, and if that fails too, with their number.
+func fitAll(style text.Style, labels []string, room vg.Length) []string {
+	const lead = 4
+	alike := map[string][]string{}
+	short := make([]string, len(labels))
+	for i, label := range labels {
+		short[i] = fit(style, label, room)
+		alike[short[i]] = append(alike[short[i]], label)
+	}
+	for i, label := range labels {
+		runes, shared := []rune(label), 0
+		for _, other := range alike[short[i]] {
+			for other != label && shared < len(runes) && strings.HasPrefix(other, string(runes[:shared+1])) {
+				shared++
+			}
+		}
+		if shared > lead {
+			short[i] = fit(style, "…"+string(runes[shared-lead:]), room)
+		}
+		if labels[slices.Index(short, short[i])] != label {
+			short[i] = fit(style, fmt.Sprintf("%d: %s", i+1, label), room)
+		}
+	}
+	return short
+}
+
 // wrap breaks a label that is wider than room into two lines, at the space nearest to its middle.
 func wrap(style text.Style, label string, room vg.Length) string {
 	if label = printable(label); style.Width(label) <= room {
@@ -117,10 +92,7 @@ func wrap(style text.Style, label string, room vg.Length) string {
 }
 
 // write puts a label on a canvas, aligned by what the eye sees.
-func write(c vg.Canvas, style text.Style, at vg.Point, label string) {
-	at.Y += descent * style.Font.Size
-	style.Handler.Draw(c, label, style, at)
+func write(c draw.Canvas, style text.Style, at vg.Point, label string) {
+	at.Y += style.FontExtents().Descent / 2
+	c.FillText(style, at, label)
 }
-
-// tenth rounds to a tenth of a point, which no eye resolves and which keeps files short.
-func tenth(l vg.Length) vg.Length { return vg.Length(math.Round(float64(l)*10) / 10) }
