@@ -2,6 +2,7 @@ package diff
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,7 +22,7 @@ func (r *Report) explain(old, new *manifest.Manifest) {
 	for _, t := range r.Tables {
 		matters[t.Name] = t.Outcome != Equal
 	}
-	var diverged []instanceChange
+	var diverged []taskChange
 	for _, pair := range slices.Backward(tasks) {
 		c := pair.change()
 		if c.Reason == Failed && r.Outcome != Equal || slices.ContainsFunc(c.Tables, func(t string) bool { return matters[t] }) {
@@ -39,7 +40,7 @@ func (r *Report) explain(old, new *manifest.Manifest) {
 			written[t] = true
 		}
 	}
-	var causes, consequences grouping
+	causes, consequences := grouping{index: map[string]int{}}, grouping{index: map[string]int{}}
 	for _, c := range diverged {
 		c.Of = perStage[c.Stage]
 		if c.Reason != Failed && slices.ContainsFunc(c.inputs, func(t string) bool { return written[t] }) {
@@ -101,14 +102,14 @@ func unmatched(m *manifest.Manifest, other map[string]*manifest.TaskEntry) map[m
 	return alone
 }
 
-// instanceChange is the Divergence of one task, with the input tables that may be behind it.
-type instanceChange struct {
+// taskChange is the Divergence of one task, with the input tables that may be behind it.
+type taskChange struct {
 	Divergence
 	inputs []string
 }
 
-func (p taskPair) change() instanceChange {
-	var c instanceChange
+func (p taskPair) change() taskChange {
+	var c taskChange
 	var before, after []manifest.Object
 	if p.old != nil {
 		before = p.old.Tables
@@ -117,8 +118,8 @@ func (p taskPair) change() instanceChange {
 		after = p.new.Tables
 	}
 	for _, t := range slices.Concat(before, after) {
-		if slices.Contains(before, t) != slices.Contains(after, t) && !slices.Contains(c.Tables, t.Name) {
-			c.Tables = append(c.Tables, t.Name)
+		if slices.Contains(before, t) != slices.Contains(after, t) {
+			c.Tables = distinct(append(c.Tables, t.Name))
 		}
 	}
 	task := p.new
@@ -132,9 +133,7 @@ func (p taskPair) change() instanceChange {
 	}
 	c.Stage, c.Tasks = task.Action.Stage, []string{task.ID}
 	if p.old == nil || p.new == nil {
-		for name := range task.Action.Inputs {
-			c.inputs = append(c.inputs, name)
-		}
+		c.inputs = slices.Collect(maps.Keys(task.Action.Inputs))
 	}
 	for _, change := range c.Changes {
 		if change.Cause == manifest.ByInput {
@@ -188,20 +187,12 @@ func (g *grouping) add(d Divergence) {
 	id := fmt.Sprintf("%q %q %q %q", d.Stage, d.Reason, d.Failure, d.Changes)
 	i, ok := g.index[id]
 	if !ok {
-		if g.index == nil {
-			g.index = map[string]int{}
-		}
 		g.index[id] = len(g.groups)
 		g.groups = append(g.groups, d)
 		return
 	}
 	group := &g.groups[i]
-	group.Tasks = append(group.Tasks, d.Tasks...)
-	for _, t := range d.Tables {
-		if !slices.Contains(group.Tables, t) {
-			group.Tables = append(group.Tables, t)
-		}
-	}
+	group.Tasks, group.Tables = append(group.Tasks, d.Tasks...), distinct(append(group.Tables, d.Tables...))
 }
 
 func settingChanges(old, new manifest.Request) []manifest.Change {

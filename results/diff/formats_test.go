@@ -107,7 +107,7 @@ func TestManyChangesStayShort(t *testing.T) {
 		}
 		return runOf("run", files)
 	}
-	if text := rendered(must(diff.Runs(run(12, 6, 1), run(12, 6, 2), diff.Options{})).WriteText); strings.Count(text, "\n") > 50 || !strings.Contains(text, "Table t9") || !strings.Contains(text, "Shortened") {
+	if text := rendered(must(diff.Runs(run(12, 6, 1), run(12, 6, 2), diff.Options{})).WriteText); strings.Count(text, "\n") > 50 || !strings.Contains(text, "Table t9 (showing 2 of its 6 differences)\n") || !strings.Contains(text, "Shortened") {
 		t.Errorf("not one screen:\n%s", text)
 	}
 	if text := rendered(must(diff.Runs(run(50, 20, 1), run(50, 20, 2), diff.Options{})).WriteMarkdown); len(text) > 65536 || !strings.Contains(text, "Left out") {

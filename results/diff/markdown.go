@@ -68,12 +68,9 @@ func codeSpan(text string) string {
 
 // backticksBeyond is a run of backticks longer than any in text.
 func backticksBeyond(text string) string {
-	longest, run := 0, 0
-	for _, r := range text {
-		if run++; r != '`' {
-			run = 0
-		}
-		longest = max(longest, run)
+	ticks := "`"
+	for strings.Contains(text, ticks) {
+		ticks += "`"
 	}
-	return strings.Repeat("`", longest+1)
+	return ticks
 }

@@ -69,10 +69,21 @@ func TestCauses(t *testing.T) {
 		"parameter before code": {func(s *study) { fasterLearning(s); s.code = "new" }, []string{"train: train.rate", "!code"}},
 		"non-determinism":       {func(s *study) { s.weight = 1 }, []string{"train: not deterministic: the same key gave different output in weights"}},
 		"two causes":            {func(s *study) { fasterLearning(s); s.peak = 1 }, []string{"train: train.rate", "artphone: not deterministic"}},
-		"a later parameter":     {func(s *study) { fasterLearning(s); s.counts = "8" }, []string{"pairs (also pairs.levels: 4 → 8)"}},
+		"a later parameter":     {func(s *study) { fasterLearning(s); s.counts = "8" }, []string{"as a consequence: pairs, claims\n  also changed in those stages: pairs.levels: 4 → 8\n", "!settings"}},
 	} {
 		t.Run(name, func(t *testing.T) { wantReport(t, against(c.edit), diff.Different, c.want...) })
 	}
+}
+
+func TestAStageIsAConsequenceOnce(t *testing.T) {
+	input := manifest.Change{Cause: manifest.ByInput, Name: "lexicon", Old: "a", New: "b"}
+	rate := manifest.Change{Cause: manifest.ByParameter, Name: "train.rate", Old: "1", New: "2"}
+	r := &diff.Report{Outcome: diff.Different, Consequences: []diff.Divergence{
+		{Stage: "train", Changes: []manifest.Change{input}},
+		{Stage: "train", Changes: []manifest.Change{rate, input}},
+		{Stage: "pairs", Changes: []manifest.Change{rate}},
+	}}
+	wantReport(t, r, diff.Different, "  as a consequence: train, pairs\n  also changed in those stages: train.rate: 1 → 2\n")
 }
 
 func TestOnlyTablesDecide(t *testing.T) {

@@ -45,12 +45,12 @@ func TestRowOrderIsNoDifference(t *testing.T) {
 
 func TestWhereChangesLie(t *testing.T) {
 	for want, changes := range map[string]func(w *wave) bool{
-		"; only type = pseudoword (all such rows)\n":             func(w *wave) bool { return w.Type == "pseudoword" },
-		"; only network = alpha, step = 24-50 (all such rows)\n": func(w *wave) bool { return w.Network == "alpha" && w.Step >= 24 },
-		"; only item = i1 or i7 (all such rows)\n":               func(w *wave) bool { return w.Item == "i1" || w.Item == "i7" },
-		"; only step = 1 or 49-50 (all such rows)\n":             func(w *wave) bool { return w.Step == 1 || w.Step > 48 },
-		"; only step = 10-40\n":                                  func(w *wave) bool { return w.Step%2 == 0 && w.Step >= 10 && w.Step <= 40 },
-		"900 of 900 cells changed, by up to 1 (relative 1)\n":    func(*wave) bool { return true },
+		"; only where type is pseudoword (all such rows)\n":                 func(w *wave) bool { return w.Type == "pseudoword" },
+		"; only where network is alpha and step is 24-50 (all such rows)\n": func(w *wave) bool { return w.Network == "alpha" && w.Step >= 24 },
+		"; only where item is i1 or i7 (all such rows)\n":                   func(w *wave) bool { return w.Item == "i1" || w.Item == "i7" },
+		"; only where step is 1 or 49-50 (all such rows)\n":                 func(w *wave) bool { return w.Step == 1 || w.Step > 48 },
+		"; only where step is 10-40\n":                                      func(w *wave) bool { return w.Step%2 == 0 && w.Step >= 10 && w.Step <= 40 },
+		"900 of 900 cells changed, by up to 1 (relative 1)\n":               func(*wave) bool { return true },
 	} {
 		changed := wavesFile(func(w *wave) {
 			if changes(w) {
@@ -68,7 +68,7 @@ func TestRegionsOfNegativeAndManyValues(t *testing.T) {
 		keys[i], new[i] = float64(i-30_000)/4, i >= 2000 && i <= 30_002
 	}
 	r := must(compare(file("x", column("x", keys...), column("on", old...)), file("x", column("x", keys...), column("on", new...))))
-	wantReport(t, r, diff.Different, "on: 28,003 of 40,000 cells changed; only x = -7000 to 0.5 (all such rows)")
+	wantReport(t, r, diff.Different, "on: 28,003 of 40,000 cells changed; only where x is -7000 to 0.5 (all such rows)")
 }
 
 func TestRowsAddedAndRemoved(t *testing.T) {
@@ -78,8 +78,8 @@ func TestRowsAddedAndRemoved(t *testing.T) {
 		}
 	})
 	wantReport(t, must(compare(wavesFile(nil), renamed)), diff.Different, "!changed",
-		"100 of 900 rows removed; only item = i4 (all such rows)\n    network = alpha, item = i4, step = 1\n",
-		"100 of 900 rows added; only item = new")
+		"100 of 900 rows removed; only where item is i4 (all such rows)\n    network = alpha, item = i4, step = 1\n",
+		"100 of 900 rows added; only where item is new")
 	empty := must(serp.Encode(nil))
 	wantReport(t, must(compare(empty, renamed)), diff.Different, "900 of 900 rows added")
 	wantReport(t, must(compare(renamed, empty)), diff.Different, "900 of 900 rows removed")
@@ -141,7 +141,7 @@ func TestTolerances(t *testing.T) {
 		{[]string{"serp.value=0.09%"}, diff.Different, "beyond tolerance (0.09%) and 0 within"},
 		{[]string{"serp.value=0.0405 or 0.01%"}, diff.Different, "180 of 900 cells changed beyond tolerance (0.0405 or 0.01%) and 720 within it"},
 		{[]string{"serp=1", "serp.value=0"}, diff.Different, "900 of 900 cells changed,"},
-		{[]string{"serp.value=1", "serp.value=0.0405"}, diff.Different, "only step = 41-50"},
+		{[]string{"serp.value=1", "serp.value=0.0405"}, diff.Different, "only where step is 41-50"},
 	} {
 		wantReport(t, must(compare(old, new, c.tolerances...)), c.outcome, c.want)
 	}
@@ -164,4 +164,12 @@ func TestBadTolerancesAreErrorsEvenOnEqualFiles(t *testing.T) {
 		_, err := diff.ParseTolerances([]string{entry})
 		wantError(t, err, "such as")
 	}
+}
+
+func TestABlankValueIsNamed(t *testing.T) {
+	run := func(values ...float64) diff.Run {
+		return runOf("run", map[string][]byte{"items": file("meaning,n", column("meaning", "", "", "cat"), column("n", int32(1), 2, 3), column("value", values...))})
+	}
+	wantReport(t, must(diff.Runs(run(1, 1, 1), run(2, 2, 1), diff.Options{})), diff.Different,
+		"; only where meaning is blank (all such rows)\n", "meaning = blank, n = 1: 1 → 2")
 }

@@ -2,6 +2,7 @@ package diff
 
 import (
 	"encoding/json"
+	"fmt"
 	"io"
 	"math"
 	"strings"
@@ -51,7 +52,7 @@ func (r *Report) textLines(d detail) []string {
 	lines = append(lines, "")
 	for _, t := range r.Tables {
 		if t.Outcome != Equal {
-			lines = append(append(lines, t.title()), indent(t.lines(d))...)
+			lines = append(append(lines, t.title(d)), indent(t.lines(d))...)
 			d.first = d.others
 		}
 	}
@@ -66,20 +67,21 @@ func (r *Report) claimLines() []string {
 	return lines
 }
 
-func (t *Table) title() string {
+func (t *Table) title(d detail) string {
+	title := "Table " + t.Name
 	if t.Outcome == WithinTolerance {
-		return "Table " + t.Name + " (within tolerance)"
+		title += " (within tolerance)"
 	}
-	return "Table " + t.Name
+	if all := len(t.Findings()); all > d.findings {
+		title += fmt.Sprintf(" (showing %d of its %d differences)", d.findings, all)
+	}
+	return title
 }
 
 func (t *Table) lines(d detail) []string {
 	var lines []string
 	findings := t.Findings()
-	for i, f := range findings[:min(d.findings, len(findings))] {
-		if rest := len(findings) - i - 1; i == d.findings-1 && rest > 0 {
-			f.Text += " [and " + plural(rest, "more finding") + "]"
-		}
+	for _, f := range findings[:min(d.findings, len(findings))] {
 		lines = append(append(lines, f.Text), indent(f.Examples[:min(d.first, len(f.Examples))])...)
 		d.first = d.others
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 
 	"example.org/repro/pipeline/manifest"
 )
@@ -35,10 +36,8 @@ func (r *Report) count(outcome Outcome) int {
 func (r *Report) tableCounts() string {
 	all := plural(len(r.Tables), "table")
 	switch different := r.count(Different); {
-	case different == 1:
-		return "1 of " + all + " differs"
-	case different > 1:
-		return fmt.Sprintf("%d of %s differ", different, all)
+	case different > 0:
+		return fmt.Sprintf("%d of %s %s", different, all, english.PluralWord(different, "differs", "differ"))
 	case r.Outcome == WithinTolerance:
 		return fmt.Sprintf("within tolerance, with small changes in %d of %s", r.count(WithinTolerance), all)
 	}
@@ -69,9 +68,6 @@ func (r *Report) ClaimsSummary() string {
 		return plural(flipped, "claim") + " changed their verdicts"
 	}
 }
-
-// Describe words one of the report's causes or consequences.
-func (r *Report) Describe(d Divergence) string { return d.subject() + ": " + r.why(d, 6) }
 
 func (d Divergence) subject() string {
 	switch {
@@ -112,32 +108,28 @@ func changeTexts(changes []manifest.Change) []string {
 // CauseLines words the causes, then their consequences, then the settings that explain nothing.
 func (r *Report) CauseLines() []string {
 	var lines, later []string
-	explained := map[manifest.Change]bool{}
+	var explained, further []manifest.Change
 	for _, d := range r.Causes {
-		lines = append(lines, r.Describe(d))
-	}
-	for _, d := range slices.Concat(r.Causes, r.Consequences) {
-		for _, c := range d.Changes {
-			explained[c] = true
-		}
+		lines, explained = append(lines, d.subject()+": "+r.why(d, 6)), append(explained, d.Changes...)
 	}
 	for _, d := range r.Consequences {
-		own := slices.DeleteFunc(slices.Clone(d.Changes), func(c manifest.Change) bool { return c.Cause == manifest.ByInput })
-		name := d.Stage
-		if len(own) > 0 {
-			name += " (also " + strings.Join(atMost(3, changeTexts(own)), "; ") + ")"
-		}
-		if !slices.Contains(later, name) {
-			later = append(later, name)
-		}
+		later, further = append(later, d.Stage), append(further, d.Changes...)
+	}
+	unexplained := func(changes []manifest.Change) []string {
+		return changeTexts(slices.DeleteFunc(slices.Clone(changes), func(c manifest.Change) bool {
+			return c.Cause == manifest.ByInput || slices.Contains(explained, c)
+		}))
 	}
 	lines = atMost(6, lines)
-	if later != nil {
-		lines = append(lines, "as a consequence: "+strings.Join(atMost(12, later), ", "))
+	list := func(title string, most int, separator string, items []string) {
+		if len(items) > 0 {
+			lines = append(lines, title+strings.Join(atMost(most, distinct(items)), separator))
+		}
 	}
-	if rest := slices.DeleteFunc(slices.Clone(r.Settings), func(c manifest.Change) bool { return explained[c] }); len(rest) > 0 {
-		lines = append(lines, "settings that differ: "+strings.Join(atMost(6, changeTexts(rest)), "; "))
-	}
+	list("as a consequence: ", 12, ", ", later)
+	list("also changed in those stages: ", 6, "; ", unexplained(further))
+	explained = append(explained, further...)
+	list("settings that differ: ", 6, "; ", unexplained(r.Settings))
 	return lines
 }
 
@@ -181,7 +173,7 @@ func (t *Table) rowsFinding(rows Rows, of int, verb string) Finding {
 func (t *Table) keyWords(key []string) string {
 	words := make([]string, len(key))
 	for i, value := range key {
-		words[i] = t.Key[i] + " = " + shorten(value)
+		words[i] = t.Key[i] + " = " + visible(value)
 	}
 	return strings.Join(words, ", ")
 }
@@ -211,16 +203,20 @@ func (r Region) suffix(rows int) string {
 	return "; " + r.String()
 }
 
-// String is as in "only network = alpha, step = 24-50". It is empty for a region without limits.
+// String is as in "only where network is alpha and step is 24-50". It is empty for a region without limits.
 func (r Region) String() string {
 	if len(r.Limits) == 0 {
 		return ""
 	}
 	parts := make([]string, len(r.Limits))
 	for i, l := range r.Limits {
-		parts[i] = l.Column + " = " + shorten(strings.Join(l.Values, " or "))
+		values := make([]string, len(l.Values))
+		for j, value := range l.Values {
+			values[j] = visible(value)
+		}
+		parts[i] = l.Column + " is " + shorten(strings.Join(values, " or "))
 	}
-	text := "only " + strings.Join(parts, ", ")
+	text := "only where " + strings.Join(parts, " and ")
 	if r.Whole {
 		text += " (all such rows)"
 	}
@@ -228,6 +224,14 @@ func (r Region) String() string {
 }
 
 const longestValue = 60
+
+// visible gives a word to a value that has no letters.
+func visible(value string) string {
+	if strings.TrimSpace(value) == "" {
+		return "blank"
+	}
+	return shorten(value)
+}
 
 func shorten(text string) string {
 	if runes := []rune(text); len(runes) > longestValue {
@@ -257,11 +261,16 @@ func atMost(n int, items []string) []string {
 	return append(items[:n:n], "and "+strconv.Itoa(len(items)-n)+" more")
 }
 
+// distinct keeps the first of equal items.
+func distinct(items []string) (kept []string) {
+	for _, item := range items {
+		if !slices.Contains(kept, item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
+
 func number(n int) string { return humanize.Comma(int64(n)) }
 
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return number(n) + " " + noun
-}
+func plural(n int, noun string) string { return english.Plural(n, noun, "") }
