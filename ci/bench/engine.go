@@ -46,7 +46,7 @@ func (b *bench) idle(flags []string, peers []project, factor float64) []row {
 		ours, theirs := each(runs[0], cpu), each(runs[1], cpu)
 		return row{fmt.Sprintf("%s, %s tasks: speed against the fastest peer", name, humanize.Comma(int64(tasks))),
 			theirs.over(ours), ratio, atLeast(factor),
-			fmt.Sprintf("%s; %s %s for %s", duration(ours), best.name, duration(theirs), humanize.Comma(int64(peerInstances(best.seeds))))}
+			fmt.Sprintf("%s; %s %s for %s", duration(ours), best.name, duration(theirs), humanize.Comma(int64(peerTasks(best.seeds))))}
 	}
 	return []row{
 		race("No-op", noOp, func(p project) usage { return b.runPeer(p, p.run) }),
@@ -56,7 +56,7 @@ func (b *bench) idle(flags []string, peers []project, factor float64) []row {
 
 // perStage times first runs: the engine alone on the peers' own pipeline, and repro itself on tiny models.
 func (b *bench) perStage(flags []string, peers []project) []row {
-	best, tasks := fastest(peers, func(p project) usage { return p.first }), peerInstances(peerSeeds)
+	best, tasks := fastest(peers, func(p project) usage { return p.first }), peerTasks(peerSeeds)
 	runs := alternate(b.rounds,
 		func() float64 { return b.newProject(best.tool, peerSeeds).first.cpu / float64(tasks) },
 		func() float64 {

@@ -87,7 +87,7 @@ type project struct {
 	first usage
 }
 
-func peerInstances(seeds int) int { return 3 + 4*seeds }
+func peerTasks(seeds int) int { return 3 + 4*seeds }
 
 func (b *bench) newProject(t tool, seeds int) project {
 	p := project{tool: t, dir: b.folder(), seeds: seeds}
@@ -102,6 +102,6 @@ func (b *bench) runPeer(p project, args []string) usage {
 	ran, err := os.ReadFile(filepath.Join(p.dir, "ran.log"))
 	b.check(err)
 	count := strings.Count(string(ran), "\n")
-	b.expect(count == peerInstances(p.seeds), "%s ran %d stages of %d", p.name, count, peerInstances(p.seeds))
+	b.expect(count == peerTasks(p.seeds), "%s ran %d stages of %d", p.name, count, peerTasks(p.seeds))
 	return u
 }
