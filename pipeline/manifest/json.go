@@ -78,7 +78,7 @@ func CheckName(name string) error {
 	return nil
 }
 
-// CheckNames accepts tables with plain names, and files that are the report or lie under figures/.
+// CheckNames accepts tables with plain names, and files that are the report or lie under figures/ or logs/.
 func (o Outputs) CheckNames() error {
 	for _, t := range o.Tables {
 		if err := CheckName(t.Name); err != nil {
@@ -86,13 +86,16 @@ func (o Outputs) CheckNames() error {
 		}
 	}
 	for _, f := range o.Files {
-		figure, inFigures := strings.CutPrefix(f.Name, "figures/")
-		if f.Name != ReportName && (!inFigures || !filepath.IsLocal(figure) || strings.ContainsAny(figure, `\:`)) {
-			return fmt.Errorf("file %q is neither %s nor under figures/", f.Name, ReportName)
+		top, rest, _ := strings.Cut(f.Name, "/")
+		if f.Name != ReportName && (top != "figures" && top != LogsDir || !filepath.IsLocal(rest) || strings.ContainsAny(rest, `\:`)) {
+			return fmt.Errorf("file %q is neither %s nor under figures/ or %s/", f.Name, ReportName, LogsDir)
 		}
 	}
 	return nil
 }
+
+// LogsDir holds what users' stages printed, in a folder for each stage.
+const LogsDir = "logs"
 
 // ReportName is the page's name in an output folder.
 const ReportName = "report.html"

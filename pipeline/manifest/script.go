@@ -26,3 +26,12 @@ type Script struct {
 type ScriptOutput struct {
 	Key []string `toml:"key" json:"key,omitempty"`
 }
+
+// A line of Manifest.Software is "KIND: TEXT". Beside these kinds, "Python" and "R" have the interpreter's version, and
+// "local" a package that came from no repository.
+const (
+	PipPackage    = "pip"     // NAME==VERSION
+	CondaPackage  = "conda"   // NAME=VERSION=BUILD
+	RPackage      = "renv"    // NAME@VERSION
+	VersionOutput = "version" // a line that the version command printed
+)

@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"os/exec"
 	"runtime"
 	"slices"
 	"strings"
 
 	"example.org/repro/pipeline/digest"
 	"example.org/repro/pipeline/manifest"
+	"example.org/repro/pipeline/stage"
 )
 
 // environment is where a program runs.
@@ -20,6 +22,9 @@ type environment struct {
 	fingerprint digest.Index
 	// volatile is the reason why the fingerprint is incomplete, or empty.
 	volatile string
+	software []string
+	censor   censor
+	hashes   *fileHashes
 }
 
 // passedOn are the variables that programs need in order to start and to find their packages. What they lead to is in
@@ -43,10 +48,11 @@ func fixed() []string {
 }
 
 // declaredEnvironment has all that can be known without starting a program.
-func declaredEnvironment(s manifest.Script) *environment {
-	e := &environment{program: s.Command[0], variables: fixed(), fingerprint: digest.Index{
-		"platform": digest.Of([]byte(runtime.GOOS + "/" + runtime.GOARCH)),
-	}}
+func declaredEnvironment(s manifest.Script, hashes *fileHashes) *environment {
+	e := &environment{
+		program: localName(s.Command[0], runtime.GOOS, exec.LookPath), variables: fixed(), censor: newCensor(s.Env), hashes: hashes,
+		fingerprint: digest.Index{"platform": digest.Of([]byte(runtime.GOOS + "/" + runtime.GOARCH))},
+	}
 	for _, name := range slices.Concat(passedOn, s.Env) {
 		value, set := os.LookupEnv(name)
 		if !set {
@@ -60,21 +66,21 @@ func declaredEnvironment(s manifest.Script) *environment {
 }
 
 func (h *Host) environment(s manifest.Script) (*environment, error) {
-	e := declaredEnvironment(s)
+	question := fmt.Sprintf("%q", [][]string{{s.Dir, s.Command[0]}, s.Env, s.Version})
+	if known := h.probed[question]; known != nil {
+		return known, nil
+	}
+	e := declaredEnvironment(s, &h.hashes)
 	if h.Recall != nil {
 		for name, hash := range h.Recall(s.Name) {
-			if _, declared := e.fingerprint[name]; !declared && !strings.HasPrefix(name, "$") {
+			if _, declared := e.fingerprint[name]; !declared && !strings.HasPrefix(name, "$") && !strings.HasPrefix(name, namedData) {
 				e.fingerprint[name] = hash
 			}
 		}
 		return e, nil
 	}
-	question := fmt.Sprintf("%q", [][]string{{s.Dir, e.program}, s.Env, s.Version})
-	if known := h.probed[question]; known != nil {
-		return known, nil
-	}
 	if err := e.probe(h.Context, s); err != nil {
-		return nil, err
+		return nil, e.censor.error(err)
 	}
 	if h.probed == nil {
 		h.probed = map[string]*environment{}
@@ -83,17 +89,29 @@ func (h *Host) environment(s manifest.Script) (*environment, error) {
 	return e, nil
 }
 
-// checkUnchanged keeps a result from being stored under the key of an environment that it was not made in. Unlike the
-// stage's files, an environment cannot be copied.
-func (e *environment) checkUnchanged(ctx context.Context, s manifest.Script) error {
-	now := declaredEnvironment(s)
-	if err := now.probe(ctx, s); err != nil {
-		return err
+// changed names the parts of the key that are no longer as they were. Unlike the stage's files, an environment and
+// outside data cannot be copied.
+func (v *invocation) changed(ctx context.Context) ([]string, error) {
+	now := declaredEnvironment(v.Script, v.hashes)
+	if err := now.probe(ctx, v.Script); err != nil {
+		return nil, err
 	}
-	for _, name := range slices.Sorted(maps.Keys(e.fingerprint)) {
-		if now.fingerprint[name] != e.fingerprint[name] {
-			return fmt.Errorf("%s changed during the run, so the result was not stored; run it again", name)
+	data, _ := v.outsideData(ctx, v.Script, v.told)
+	maps.Copy(data, now.fingerprint)
+	var names []string
+	for _, change := range (&manifest.Action{Environment: data}).Changes(&manifest.Action{Environment: v.keyed}) {
+		if !v.alwaysRuns || !strings.HasPrefix(change.Name, namedData) {
+			names = append(names, change.Name)
 		}
 	}
-	return nil
+	return names, context.Cause(ctx)
+}
+
+// checkUnchanged keeps a result from being stored under the key of an environment that it was not made in.
+func (v *invocation) checkUnchanged(env *stage.Env) error {
+	names, err := v.changed(env.Context)
+	if len(names) > 0 && err == nil {
+		return fmt.Errorf("%s changed during the run, so the result was not stored; run it again", names[0])
+	}
+	return err
 }

@@ -5,11 +5,9 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"os"
+	"maps"
 	"path"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"example.org/repro/pipeline"
 	"example.org/repro/pipeline/codeid"
@@ -29,6 +27,7 @@ type Host struct {
 	Recall func(stageName string) digest.Index
 
 	probed map[string]*environment // by what the probe depends on
+	hashes fileHashes
 }
 
 // prepare snapshots a script's files and fingerprints its environment.
@@ -62,7 +61,11 @@ func (h *Host) bind(s manifest.Script, b pipeline.Binding) (*pipeline.Job, error
 	if run.environment, err = h.environment(s); err != nil {
 		return nil, err
 	}
-	job.Environment, job.Volatile = run.fingerprint, cmp.Or(uncovered(s, values), run.volatile)
+	run.told = told(s, values)
+	run.keyed, job.Volatile = run.outsideData(h.Context, s, run.told)
+	maps.Copy(run.keyed, run.fingerprint)
+	job.Environment, job.Software, job.Volatile = run.keyed, run.software, cmp.Or(uncovered(s), job.Volatile, run.volatile)
+	run.alwaysRuns = job.Volatile != ""
 	job.Run = func(env *stage.Env, _ int32) error { return run.run(env) }
 	job.Code, err = h.Module.Identity(packagePath)
 	return job, err
@@ -83,26 +86,9 @@ func declaration(s manifest.Script) param.Values {
 }
 
 // uncovered gives the reason why no key can cover a script, or "".
-func uncovered(s manifest.Script, params param.Values) string {
+func uncovered(s manifest.Script) string {
 	if program := s.Command[0]; interpreterOf(program) == nil && s.Lock == "" && len(s.Version) == 0 {
 		return "it always runs, as it declares no lock file or version command for " + filepath.Base(program)
-	}
-	words := slices.Clone(s.Command[1:])
-	for _, key := range params.Keys() {
-		texts := []string{params[key].String()}
-		_ = json.Unmarshal([]byte(params[key]), &texts) // a list of texts replaces it
-		words = append(words, texts...)
-	}
-	for _, word := range words {
-		if _, value, isOption := strings.Cut(word, "="); isOption && !filepath.IsAbs(word) {
-			word = value
-		}
-		if !filepath.IsAbs(word) || filepath.Dir(word) == word || slices.Contains(s.Version, word) {
-			continue
-		}
-		if info, err := os.Stat(word); err == nil && (info.IsDir() || info.Mode().IsRegular()) {
-			return "it always runs, as a change to " + word + " would go unnoticed; list it in files, by a relative path"
-		}
 	}
 	return ""
 }

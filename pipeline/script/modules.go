@@ -15,7 +15,9 @@ import (
 	"strings"
 	"time"
 
+	"example.org/repro/pipeline/cache"
 	"example.org/repro/pipeline/digest"
+	"example.org/repro/pipeline/manifest"
 )
 
 // The most that is looked at, and read, below one entry of Python's path.
@@ -24,27 +26,37 @@ const (
 	maxModuleBytes = 8 << 30
 )
 
-// hashModules hashes what Python can import from an entry of its path: the modules, and all files of the packages.
+// looseData is the fingerprint's name for the files on Python's path that are neither modules nor in a folder with __init__.py.
+const looseData = "the data beside Python's modules"
+
+// hashModules hashes what Python can import from an entry of its path: the modules with all files of the packages, and
+// apart from them the loose data, which a module can read just as well.
 // Versions alone would miss an editable install, a package that was copied in, and one that was edited in place.
-// The hash is that of names and contents, so two installations of the same packages share it.
-func hashModules(ctx context.Context, root string) (digest.Hash, error) {
-	w := &moduleWalk{ctx: ctx, root: root, recorded: map[string]recordedFile{}}
+// The hashes are those of names and contents, so two installations of the same packages share them.
+func hashModules(ctx context.Context, root string, hashes *fileHashes) (modules, data digest.Hash, err error) {
+	w := &moduleWalk{ctx: ctx, root: root, hashes: hashes, recorded: map[string]recordedFile{}}
 	entries, _ := os.ReadDir(root) // it may be a zip file
 	for _, entry := range entries {
-		if extension := filepath.Ext(entry.Name()); extension == ".dist-info" || extension == ".egg-info" {
+		if isMetadata(entry.Name()) {
 			w.listing = fmt.Appendf(w.listing, "%q\n", entry.Name())
 			w.readRecord(filepath.Join(root, entry.Name(), "RECORD"))
 		}
 	}
-	err := w.visit(".", false, nil)
-	return digest.Of(w.listing), err
+	err = w.visit(".", false, nil)
+	return digest.Of(w.listing), digest.Of(w.loose), err
+}
+
+func isMetadata(name string) bool {
+	return path.Ext(name) == ".dist-info" || path.Ext(name) == ".egg-info"
 }
 
 type moduleWalk struct {
 	ctx      context.Context
 	root     string
 	recorded map[string]recordedFile
+	hashes   *fileHashes
 	listing  []byte
+	loose    []byte
 	files    int
 	bytes    int64
 }
@@ -93,8 +105,11 @@ func (w *moduleWalk) visit(name string, inPackage bool, above []fs.FileInfo) err
 		if !slices.ContainsFunc(above, func(a fs.FileInfo) bool { return os.SameFile(a, info) }) {
 			err = w.visitFolder(name, inPackage, append(above, info))
 		}
-	case info.Mode().IsRegular() && (inPackage || name == "." || isModule(name)):
-		err = w.addFile(name, info)
+	case !info.Mode().IsRegular():
+	case inPackage || name == "." || isModule(name):
+		err = w.addFile(&w.listing, name, info)
+	case w.recorded[name].size > 0 || !isArchive(filepath.Join(w.root, name)):
+		err = w.addFile(&w.loose, name, info)
 	}
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) {
 		return nil
@@ -117,10 +132,12 @@ func (w *moduleWalk) visitFolder(name string, inPackage bool, above []fs.FileInf
 	if name != "." && (has("pyvenv.cfg") || has("conda-meta")) {
 		return nil // an environment within a project; if it is in use, it is on the path itself
 	}
+	if name != "." && (has(manifest.FileName) || has(cache.FormatPath)) && isProduct(filepath.Join(w.root, name)) {
+		return nil
+	}
 	inPackage = inPackage || has("__init__.py")
 	for _, entry := range entries {
-		unimportable := !inPackage && entry.IsDir() && strings.Contains(entry.Name(), ".")
-		if unimportable || entry.Name() == bytecodeDir || strings.HasPrefix(entry.Name(), ".") {
+		if !inPackage && isMetadata(entry.Name()) || entry.Name() == bytecodeDir || strings.HasPrefix(entry.Name(), ".") {
 			continue
 		}
 		if err := w.visit(path.Join(name, entry.Name()), inPackage, above); err != nil {
@@ -130,12 +147,12 @@ func (w *moduleWalk) visitFolder(name string, inPackage bool, above []fs.FileInf
 	return w.ctx.Err()
 }
 
-func (w *moduleWalk) addFile(name string, info fs.FileInfo) (err error) {
+func (w *moduleWalk) addFile(listing *[]byte, name string, info fs.FileInfo) (err error) {
 	noted, known := w.recorded[name]
 	if !known || noted.size != info.Size() || info.ModTime().After(noted.installed) {
 		w.bytes += info.Size()
-		noted.hash, err = digest.OfFile(os.Open(filepath.Join(w.root, name)))
+		noted.hash, err = w.hashes.of(filepath.Join(w.root, name), info)
 	}
-	w.listing = append(append(append(w.listing, name...), 0), noted.hash[:]...)
+	*listing = append(append(append(*listing, name...), 0), noted.hash[:]...)
 	return err
 }

@@ -31,11 +31,11 @@ func site(t testing.TB) string {
 
 func modules(t *testing.T, dir string) digest.Hash {
 	t.Helper()
-	hash, err := hashModules(t.Context(), dir)
+	code, data, err := hashModules(t.Context(), dir, &fileHashes{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return hash
+	return digest.Of(append(code[:], data[:]...))
 }
 
 func TestWhatCanBeImportedIsHashed(t *testing.T) {
@@ -48,6 +48,10 @@ func TestWhatCanBeImportedIsHashed(t *testing.T) {
 		{"lab/norms/words.csv", "dog", true},
 		{"single.py", "x", true},
 		{"space/module.py", "x", true},
+		{"space/norms.csv", "cat", true},
+		{"space/data.v2/norms.csv", "cat", true},
+		{"norms.csv", "cat", true},
+		{"data/manifest.json", "{}", true},
 		{"copied/fast.so", "", true},
 		{"hook.pth", "import lab", true},
 		{"other-2.0.dist-info/METADATA", "", true},
@@ -55,7 +59,8 @@ func TestWhatCanBeImportedIsHashed(t *testing.T) {
 		{"lab-1.0.dist-info/RECORD", `damaged"`, false},
 		{"lab/__pycache__/__init__.pyc", "", false},
 		{"lab/.DS_Store", "", false},
-		{"out/manifest.json", "{}", false},
+		{"results/manifest.json", emptyRun, false},
+		{"store/repro-cache-format", "1", false},
 		{".git/hooks/hook.py", "", false},
 	} {
 		dir := site(t)

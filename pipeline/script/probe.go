@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 	"time"
 
@@ -26,18 +27,38 @@ var (
 const probeTimeout = 2 * time.Minute
 
 // interpreter is a language whose environment repro can fingerprint by itself.
-type interpreter struct{ name, probe string }
+type interpreter struct {
+	name, probe string
+	// libraries are the variables whose folders the probe covers.
+	libraries []string
+}
 
 func interpreterOf(program string) *interpreter {
 	name := strings.TrimSuffix(strings.ToLower(filepath.Base(program)), ".exe")
 	switch {
 	case name == "rscript":
-		return &interpreter{"R", rProbe}
+		return &interpreter{"R", rProbe, []string{"R_HOME", "R_LIBS", "R_LIBS_USER", "R_LIBS_SITE", "CONDA_PREFIX"}}
 	case regexp.MustCompile(`^(python|pypy|py)[0-9.]*t?$`).MatchString(name):
-		return &interpreter{"Python", pythonProbe}
+		return &interpreter{"Python", pythonProbe, []string{"PYTHONPATH", "PYTHONHOME", "PYTHONUSERBASE", "VIRTUAL_ENV", "PYENV_ROOT", "CONDA_PREFIX"}}
 	}
 	return nil
 }
+
+// localName gives the name under which this system has a program. On Windows an environment has python but no python3,
+// and the folder WindowsApps has both as advertisements for the store.
+func localName(program, system string, lookPath func(string) (string, error)) string {
+	if system == "windows" && program == "python3" {
+		for _, name := range []string{"python", "python3", "py"} {
+			if path, err := lookPath(name); err == nil && !strings.Contains(path, `\Microsoft\WindowsApps\`) {
+				return name
+			}
+		}
+	}
+	return program
+}
+
+// maxVersionText is how much of a version command's output a manifest shows.
+const maxVersionText = 64 << 10
 
 // probe asks in the project's folder, where a shim such as pyenv's picks the interpreter that the user means.
 func (e *environment) probe(ctx context.Context, s manifest.Script) error {
@@ -48,24 +69,22 @@ func (e *environment) probe(ctx context.Context, s manifest.Script) error {
 		dir = "."
 	}
 	if len(s.Version) > 0 {
-		output, err := execute(ctx, s.Version, dir, e.variables, "")
+		command := append([]string{localName(s.Version[0], runtime.GOOS, exec.LookPath)}, s.Version[1:]...)
+		output, err := e.ask(ctx, command, dir, "")
 		if err != nil {
 			return fmt.Errorf("version: %w", err)
 		}
 		e.fingerprint["the version command's output"] = digest.Of([]byte(output))
-	}
-	for _, name := range s.Env {
-		if info, err := os.Stat(os.Getenv(name)); err == nil && info.Mode().IsRegular() && filepath.IsAbs(os.Getenv(name)) {
-			if e.fingerprint["the file that $"+name+" names"], err = digest.OfFile(os.Open(os.Getenv(name))); err != nil {
-				return fmt.Errorf("env: %s: %w", name, err)
-			}
+		shown := e.censor.log(output)
+		for line := range strings.Lines(shown[:min(len(shown), maxVersionText)]) {
+			e.addSoftware(manifest.VersionOutput, line)
 		}
 	}
 	language := interpreterOf(e.program)
 	if language == nil {
 		return e.hashProgram()
 	}
-	output, err := execute(ctx, []string{e.program, "-"}, dir, e.variables, language.probe)
+	output, err := e.ask(ctx, []string{e.program, "-"}, dir, language.probe)
 	if err != nil {
 		return fmt.Errorf("cannot ask %s for its version and packages: %w", language.name, err)
 	}
@@ -81,13 +100,22 @@ func (e *environment) hashProgram() error {
 	if err != nil {
 		return fmt.Errorf(`%w; a command is a list of words, and one of your own files is started as "./NAME"`, err)
 	}
-	e.fingerprint["the program"], err = digest.OfFile(os.Open(path))
+	info, err := os.Stat(path)
+	if err == nil {
+		e.fingerprint["the program"], err = e.hashes.of(path, info)
+	}
 	return err
+}
+
+func (e *environment) addSoftware(kind, text string) {
+	if text = strings.TrimSpace(strings.ToValidUTF8(text, "")); text != "" {
+		e.software = append(e.software, kind+": "+text)
+	}
 }
 
 // learn takes in what a probe printed. Other lines come from the user's start-up files.
 func (e *environment) learn(ctx context.Context, language, output string) error {
-	var version, packages []byte
+	var version, packages, data []byte
 	for line := range strings.Lines(output) {
 		fact, ours := strings.CutPrefix(strings.TrimRight(line, "\r\n"), "repro\t")
 		switch kind, value, _ := strings.Cut(fact, "\t"); {
@@ -98,14 +126,18 @@ func (e *environment) learn(ctx context.Context, language, output string) error 
 			e.variables = append(e.variables, value)
 		case kind == "version":
 			version = []byte(value)
+			e.addSoftware(language, e.censor.text(strings.ReplaceAll(value, "\t", " ")))
+		case kind == "software":
+			source, name, _ := strings.Cut(value, "\t")
+			e.addSoftware(source, name)
 		case kind == "package":
 			packages = append(packages, line...)
 		case kind == "modules":
-			hash, err := hashModules(ctx, value)
+			modules, beside, err := hashModules(ctx, value, e.hashes)
 			if err != nil {
-				e.volatile = fmt.Sprintf("it always runs, as %s can import from %s: %v", language, value, err)
+				e.volatile = e.censor.text(fmt.Sprintf("it always runs, as %s can import from %s: %v", language, value, err))
 			}
-			packages = append(packages, hash[:]...)
+			packages, data = append(packages, modules[:]...), append(data, beside[:]...)
 		}
 	}
 	if version == nil {
@@ -113,5 +145,8 @@ func (e *environment) learn(ctx context.Context, language, output string) error 
 	}
 	e.fingerprint[language+"'s version"] = digest.Of(version)
 	e.fingerprint[language+"'s packages"] = digest.Of(packages)
+	if data != nil {
+		e.fingerprint[looseData] = digest.Of(data)
+	}
 	return context.Cause(ctx)
 }

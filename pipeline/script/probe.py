@@ -31,10 +31,34 @@ def editable_source(metadata):
     return url2pathname(urlparse(origin["url"]).path)
 
 
+def describe(metadata: str) -> None:
+    """Names a package as pip would install it. One from a folder or a URL may not be the package of that name on PyPI."""
+    fields = {}
+    for name in (os.path.join(metadata, "METADATA"), os.path.join(metadata, "PKG-INFO"), metadata):
+        if os.path.isfile(name):
+            with open(name, encoding="utf-8", errors="replace") as file:
+                for line in file:
+                    if not line.strip():
+                        break
+                    key, _, value = line.partition(":")
+                    fields[key] = value.strip()
+    installer = os.path.join(metadata, "INSTALLER")
+    if os.path.isfile(installer):
+        with open(installer, "rb") as marker:
+            if marker.read().strip() == b"conda":
+                return
+    if "Name" in fields and "Version" in fields and fields["Name"].lower() not in described:
+        described.add(fields["Name"].lower())
+        installed = os.path.basename(os.path.dirname(metadata)) in ("site-packages", "dist-packages")
+        published = installed and not os.path.exists(os.path.join(metadata, "direct_url.json"))
+        say("software", "pip" if published else "local", fields["Name"] + "==" + fields["Version"])
+
+
 def listing(folder):
     return sorted(os.listdir(folder)) if os.path.isdir(folder) else []
 
 
+described: "set[str]" = set()  # Of two packages with one name, the first on the path is imported.
 print()  # A start-up file may have left a line open.
 say("program", sys.executable)
 say("version", sys.implementation.name, sys.version.replace("\n", " "))
@@ -45,9 +69,12 @@ for entry in search:
     if entry not in sys.path and os.path.exists(entry):
         say("modules", entry)
         for name in listing(entry):
+            if name.endswith((".dist-info", ".egg-info")):
+                describe(os.path.join(entry, name))
             source = name.endswith(".dist-info") and editable_source(os.path.join(entry, name))
             if source:
                 say("modules", source)
 for name in listing(os.path.join(sys.base_prefix, "conda-meta")):
     if name.endswith(".json"):
         say("package", name)  # conda also installs the C libraries.
+        say("software", "conda", "=".join(name[: -len(".json")].rsplit("-", 2)))

@@ -3,12 +3,13 @@ package script
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"maps"
 	"os"
+	"os/exec"
 	"path"
 	"path/filepath"
 	"reflect"
@@ -16,7 +17,7 @@ import (
 	"strings"
 	"syscall"
 
-	"example.org/repro/pipeline"
+	"example.org/repro/pipeline/digest"
 	"example.org/repro/pipeline/manifest"
 	"example.org/repro/pipeline/stage"
 	"example.org/repro/pipeline/table"
@@ -41,30 +42,65 @@ type invocation struct {
 	manifest.Script
 	*environment
 	files map[string][]byte
+	// told has the texts that may name outside data, and keyed the hashes of that data and of the environment.
+	told       map[string][]string
+	keyed      digest.Index
+	alwaysRuns bool
 }
 
 func (v *invocation) run(env *stage.Env) error {
-	temp, err := os.MkdirTemp("", "repro-"+v.Name+"-")
+	temp, err := newTempDir()
 	if err != nil {
-		return err
+		return v.censor.error(err)
 	}
-	defer os.RemoveAll(temp)
-	dir := filepath.Join(temp, "stage")
+	defer temp.remove()
+	censor := v.censor.withFolder(temp.path, "[scratch]")
+	return censor.error(v.runIn(temp, censor, env))
+}
+
+func (v *invocation) runIn(temp *tempDir, censor censor, env *stage.Env) error {
+	dir := filepath.Join(temp.path, "stage")
 	if err := v.layOut(dir, env); err != nil {
 		return err
 	}
-	variables := append(slices.Clone(v.variables), "TMPDIR="+temp, "TEMP="+temp, "TMP="+temp)
-	output, err := execute(env.Context, append([]string{v.program}, v.Command[1:]...), dir, variables, "")
+	cmd := exec.CommandContext(env.Context, v.program, v.Command[1:]...)
+	cmd.Dir, cmd.Env = dir, append(slices.Clone(v.variables), "TMPDIR="+temp.path, "TEMP="+temp.path, "TMP="+temp.path)
+	output, err := temp.execute(env.Context, cmd, grace)
+	log := censor.log(output)
 	if err != nil {
-		return fmt.Errorf("%w\n(the program sees only the files that the stage lists in `files`, and the variables in `env`)", err)
+		hint := "\n(the program sees only the files that the stage lists in `files`, and the variables in `env`)"
+		if errors.Is(err, errLeftRunning) {
+			hint = ""
+		}
+		return fmt.Errorf("%s: %w%s%s", CommandLine(v.Command), err, said(log), cmp.Or(v.lineEnds(), hint))
 	}
-	if err := v.checkUnchanged(env.Context, v.Script); err != nil {
+	if err := v.checkUnchanged(env); err != nil {
 		return err
 	}
-	if err := v.collectTables(filepath.Join(dir, outputsDir), env); err != nil {
-		return fmt.Errorf("%w%s", err, said(output))
+	if err := v.collect(dir, env); err != nil {
+		return fmt.Errorf("%w%s%s", err, said(log), v.lineEnds())
 	}
-	return v.collectFigures(filepath.Join(dir, figuresDir), env)
+	if strings.TrimSpace(log) != "" {
+		env.Files[path.Join(manifest.LogsDir, v.Name, "output.log")] = []byte(log)
+		// A note stands in golden sets, so it quotes nothing that could vary.
+		env.Note("The program printed messages; its log is in %s/%s/ in the output folder.", manifest.LogsDir, v.Name)
+	}
+	return nil
+}
+
+// lineEnds explains a failure by a script that was saved on Windows, or is empty. Python and R take such files; a shell,
+// and the system that reads a #! line, do not.
+func (v *invocation) lineEnds() string {
+	isShell := slices.Contains([]string{"sh", "bash", "dash", "zsh", "ksh"}, path.Base(v.Command[0]))
+	for _, name := range slices.Sorted(maps.Keys(v.files)) {
+		place := slices.IndexFunc(v.Command, func(word string) bool { return slashed(word) == name })
+		isScript := path.Ext(name) == ".sh" || place == 0 && bytes.HasPrefix(v.files[name], []byte("#!")) || place == 1 && isShell
+		if isScript && bytes.Contains(v.files[name], []byte("\r\n")) {
+			return "\n(" + name + " has Windows line ends, CRLF, and a shell takes the CR for part of the line; save it with LF, " +
+				"and keep git from converting it with `" + name + " eol=lf` in .gitattributes)"
+		}
+	}
+	return ""
 }
 
 func (v *invocation) layOut(dir string, env *stage.Env) error {
@@ -130,60 +166,4 @@ func writeFile(name string, write func(io.Writer) error) error {
 	}
 	buffered := bufio.NewWriter(file)
 	return errors.Join(write(buffered), buffered.Flush(), file.Close())
-}
-
-// collectTables checks each output and rewrites it in canonical form.
-func (v *invocation) collectTables(dir string, env *stage.Env) error {
-	entries, err := os.ReadDir(dir)
-	if err != nil {
-		return err
-	}
-	for _, entry := range entries {
-		shown, extension := outputsDir+"/"+entry.Name(), path.Ext(entry.Name())
-		name := strings.TrimSuffix(entry.Name(), extension)
-		output, declared := v.Outputs[name]
-		switch {
-		case !declared || extension != ".arrow" && extension != ".csv" || !entry.Type().IsRegular():
-			return fmt.Errorf("it wrote %s, which is not NAME.arrow or NAME.csv for a declared output; figures go in %s/", shown, figuresDir)
-		case env.Tables[name] != nil:
-			return fmt.Errorf("it wrote both %s.arrow and %[1]s.csv", name)
-		}
-		data, err := os.ReadFile(filepath.Join(dir, entry.Name()))
-		if err == nil {
-			env.Tables[name], err = canonical(data, extension, output.Key)
-		}
-		if err != nil {
-			return fmt.Errorf("%s: %w", shown, err)
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(v.Outputs)) {
-		if env.Tables[name] == nil {
-			return fmt.Errorf("it wrote neither %s/%s.arrow nor %[1]s/%[2]s.csv", outputsDir, name)
-		}
-	}
-	return nil
-}
-
-func canonical(data []byte, extension string, key []string) ([]byte, error) {
-	if extension == ".arrow" {
-		return table.Import(data, key)
-	}
-	t, err := tabletext.ReadCSV(data, key)
-	if err != nil {
-		return nil, err
-	}
-	return t.Encode()
-}
-
-func (v *invocation) collectFigures(dir string, env *stage.Env) error {
-	return fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil || entry.IsDir():
-			return err
-		case !entry.Type().IsRegular():
-			return fmt.Errorf("%s/%s is not a plain file", figuresDir, name)
-		}
-		env.Files[path.Join(figuresDir, v.Name, name)], err = pipeline.ReadFile(filepath.Join(dir, name))
-		return err
-	})
 }

@@ -1,7 +1,7 @@
 // Package archive packs a run into one zip file, and reads such a file in place: nothing is ever unpacked to disk.
 //
-// An archive is an output folder with three additions: project/ has a config and the input files, README.txt says how
-// to use it, and SHA256SUMS lists every other file.
+// An archive is an output folder with four additions: project/ has a config and the input files, software/ what users'
+// stages ran on, README.txt says how to use it, and SHA256SUMS lists every other file.
 package archive
 
 import (
@@ -22,9 +22,10 @@ import (
 )
 
 const (
-	sumsName   = "SHA256SUMS"
-	readmeName = "README.txt"
-	projectDir = "project/"
+	sumsName    = "SHA256SUMS"
+	readmeName  = "README.txt"
+	softwareDir = "software/"
+	projectDir  = "project/"
 )
 
 // An archive may unpack to baseBudget bytes, plus budgetPerByte for each of its own.

@@ -199,3 +199,24 @@ func TestWriteIsRepeatableAndLosesNothing(t *testing.T) {
 		t.Errorf("left %q", names)
 	}
 }
+
+func TestSoftwareIsListedForInstallers(t *testing.T) {
+	c := run(t, someTable(t))
+	c.Manifest.Software = map[string][]string{
+		"peaks":  {"Python: cpython 3.12.1", "pip: numpy==2.0", "local: lab==1.0", "pip: pandas==2.2", "conda: zlib=1.3=h0"},
+		"slopes": {"renv: arrow@15.0"},
+	}
+	a := export(t, c)
+	files := unpack(t, a)
+	for name, want := range map[string]string{
+		"peaks/versions.txt": "Python: cpython 3.12.1\nlocal: lab==1.0\n", "peaks/requirements.txt": "numpy==2.0\npandas==2.2\n",
+		"peaks/conda.txt": "zlib=1.3=h0\n", "slopes/r-packages.txt": "arrow@15.0\n",
+	} {
+		if got := string(files["software/"+name]); got != want {
+			t.Errorf("%s has %q, want %q", name, got, want)
+		}
+	}
+	if _, problems := a.Verify(); len(problems) > 0 {
+		t.Error(problems)
+	}
+}

@@ -94,6 +94,11 @@ func (c Contents) write(w *writer) error {
 	w.add(readmeName, strings.NewReader(readme))
 	w.add(manifest.FileName, bytes.NewReader(encoded))
 
+	lists := softwareLists(m.Software)
+	for _, name := range slices.Sorted(maps.Keys(lists)) {
+		w.add(name, bytes.NewReader(lists[name]))
+	}
+
 	moved, configName := layOut(m.Request)
 	w.add(projectDir+configName, bytes.NewReader(c.Config(moved)))
 	added := map[string]bool{}
@@ -121,6 +126,26 @@ func (c Contents) write(w *writer) error {
 	}
 	w.add(sumsName, strings.NewReader(w.sums.String()))
 	return w.err
+}
+
+// softwareLists sorts each stage's software into the files that installers read, and a file for the rest.
+func softwareLists(software map[string][]string) map[string][]byte {
+	installable := map[string]string{
+		manifest.PipPackage: "requirements.txt", manifest.CondaPackage: "conda.txt", manifest.RPackage: "r-packages.txt",
+	}
+	lists := map[string][]byte{}
+	for stage, lines := range software {
+		for _, line := range lines {
+			kind, text, _ := strings.Cut(line, ": ")
+			file := installable[kind]
+			if file == "" {
+				file, text = "versions.txt", line
+			}
+			name := softwareDir + stage + "/" + file
+			lists[name] = fmt.Appendln(lists[name], text)
+		}
+	}
+	return lists
 }
 
 // layOut finds the input files a place beside the config. They keep their paths from the old config if they lay below it.
