@@ -48,9 +48,14 @@ const secret = "writer-secret"
 
 // bucketSite serves a handler, with keys in the environment and none in files.
 func bucketSite(t *testing.T, handler http.Handler) site {
+	for _, setting := range os.Environ() {
+		if name, _, _ := strings.Cut(setting, "="); strings.HasPrefix(name, "AWS_") {
+			t.Setenv(name, "")
+			os.Unsetenv(name)
+		}
+	}
 	for name, value := range map[string]string{
 		"AWS_ACCESS_KEY_ID": "writer", "AWS_SECRET_ACCESS_KEY": secret, "AWS_REGION": "us-east-1",
-		"AWS_ACCESS_KEY": "", "AWS_SECRET_KEY": "", "AWS_SESSION_TOKEN": "", "AWS_PROFILE": "",
 		"AWS_SHARED_CREDENTIALS_FILE": os.DevNull, "AWS_CONFIG_FILE": os.DevNull,
 	} {
 		t.Setenv(name, value)
@@ -62,6 +67,7 @@ func bucketSite(t *testing.T, handler http.Handler) site {
 		}
 		handler.ServeHTTP(w, r)
 	}))
+	t.Setenv("AWS_EC2_METADATA_SERVICE_ENDPOINT", server.URL)
 	t.Cleanup(func() { server.CloseClientConnections(); server.Close() })
 	return site{"s3://repro/a lab/" + rand.Text(), server.URL, func() func() {
 		away.Store(true)

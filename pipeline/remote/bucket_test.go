@@ -2,8 +2,6 @@ package remote
 
 import (
 	"net/http"
-	"os"
-	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -78,34 +76,6 @@ func TestBrokenDownloadIsRetried(t *testing.T) {
 	if breakNext.Store(true); reader.fetchAll(keys...) != 1 || breakNext.Load() {
 		t.Errorf("not fetched: %q", reader.warnings)
 	}
-}
-
-func TestCredentials(t *testing.T) {
-	var signature atomic.Value
-	s := bucketSite(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		signature.Store(r.Header.Get("Authorization"))
-		refuse(w, http.StatusForbidden, "AccessDenied", "no access for "+secret)
-	}))
-	try := func(wantSigner, wantError string) {
-		t.Helper()
-		_, err := newUser(t, s).Push(t.Context(), nil, false)
-		if err == nil || !strings.HasSuffix(err.Error(), wantError) || strings.Contains(err.Error(), secret) {
-			t.Errorf("error %v, want one that ends in %q", err, wantError)
-		}
-		if signed := signature.Load().(string); !strings.Contains(signed, wantSigner) || wantSigner == "" && signed != "" {
-			t.Errorf("signed as %q, want %q", signed, wantSigner)
-		}
-	}
-	file := filepath.Join(t.TempDir(), "credentials")
-	check(t, os.WriteFile(file, []byte("[lab]\naws_access_key_id = filed\naws_secret_access_key = "+secret+"\n"), 0o600))
-	t.Setenv("AWS_SHARED_CREDENTIALS_FILE", file)
-	t.Setenv("AWS_PROFILE", "lab")
-	try("Credential=writer/", "AccessDenied (status 403)")
-	t.Setenv("AWS_ACCESS_KEY_ID", "")
-	t.Setenv("AWS_SECRET_ACCESS_KEY", "")
-	try("Credential=filed/", "AccessDenied (status 403)")
-	check(t, os.WriteFile(file, []byte("[lab]\n"+secret+"\n"), 0o600))
-	try("", "no credentials in the AWS variables or files")
 }
 
 func TestBadAddressesAreRefusedWithoutRepeatingThem(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.org/repro/pipeline/busy"
 	"example.org/repro/pipeline/cache"
 )
 
@@ -57,12 +58,16 @@ func (f folder) open(_ context.Context, name string) (io.ReadCloser, error) {
 	if !info.Mode().IsRegular() {
 		return nil, cache.ErrDamaged
 	}
-	file, err := root.Open(name)
+	var file *os.File
+	err = busy.Retry(func() (err error) { file, err = root.Open(name); return err })
 	if errors.Is(err, fs.ErrPermission) {
 		return nil, fmt.Errorf("%w (%w)", cache.ErrDamaged, fs.ErrPermission)
 	}
 	return file, err
 }
+
+// rename is a variable so that tests can make it fail.
+var rename = (*os.Root).Rename
 
 func (f folder) put(_ context.Context, name string, data []byte, sent meter) error {
 	if f.create && name == cache.FormatPath { // the first write; a folder that vanishes later is a failure
@@ -86,7 +91,7 @@ func (f folder) put(_ context.Context, name string, data []byte, sent meter) err
 		}
 	}
 	if err = shared.write(temp, data, sent); err == nil {
-		err = root.Rename(temp, name)
+		err = busy.Retry(func() error { return rename(root, temp, name) })
 	}
 	if err != nil {
 		_ = root.Remove(temp) // or else gc will

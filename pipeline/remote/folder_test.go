@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -68,4 +69,22 @@ func TestHungFolderIsGivenUp(t *testing.T) {
 	u.store = watched{u.store, func(string) { <-t.Context().Done() }}
 	u.fetchAll(someKeys(100)...)
 	u.wantOneWarning("does not answer")
+}
+
+func TestAFileInUseIsWaitedFor(t *testing.T) {
+	var refused sync.Map
+	t.Cleanup(func() { rename = (*os.Root).Rename })
+	rename = func(root *os.Root, from, to string) error {
+		if _, again := refused.LoadOrStore(from, true); !again {
+			return syscall.EBUSY
+		}
+		return root.Rename(from, to)
+	}
+	s := folderSite(t)
+	writer := newUser(t, s)
+	keys := writer.computeMany(2)
+	writer.push(keys...)
+	if got := newUser(t, s).fetchAll(keys...); got != 2 {
+		t.Errorf("fetched %d", got)
+	}
 }

@@ -21,7 +21,7 @@ func seaweedSite(t *testing.T) site {
 	proxy := httputil.NewSingleHostReverseProxy(server)
 	proxy.ErrorLog = log.New(io.Discard, "", 0)
 	s := bucketSite(t, proxy)
-	t.Setenv("AWS_REGION", "") // so that it is asked for
+	t.Setenv("AWS_REGION", "") // as for most users of such a server
 	return s
 }
 

@@ -47,8 +47,7 @@ func (w *watchdog) update(requests int, credit time.Duration) {
 	}
 }
 
-// meter counts the bytes that pass. It is a Writer for io.TeeReader, and a Reader because minio reports progress so.
+// meter counts the bytes that pass. It is a Writer for io.TeeReader.
 type meter func(bytes int)
 
 func (m meter) Write(p []byte) (int, error) { m(len(p)); return len(p), nil }
-func (m meter) Read(p []byte) (int, error)  { return m.Write(p) }
