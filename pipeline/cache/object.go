@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 
+	"example.org/repro/pipeline/busy"
 	"example.org/repro/pipeline/digest"
 	"example.org/repro/pipeline/manifest"
 )
@@ -20,7 +21,7 @@ func (c *Cache) Put(data []byte) (digest.Hash, error) {
 
 // Get reads an object and checks its hash. The error is a *Miss.
 func (c *Cache) Get(hash digest.Hash) ([]byte, error) {
-	data, err := os.ReadFile(c.path(ObjectPath(hash)))
+	data, err := readFile(c.path(ObjectPath(hash)))
 	if err == nil && digest.Of(data) != hash {
 		err = ErrDamaged
 	}
@@ -32,7 +33,7 @@ func (c *Cache) Get(hash digest.Hash) ([]byte, error) {
 
 // Verify checks an object's hash without holding the object in memory. The error is a *Miss.
 func (c *Cache) Verify(hash digest.Hash) error {
-	found, err := digest.OfFile(os.Open(c.path(ObjectPath(hash))))
+	found, err := digest.OfFile(open(c.path(ObjectPath(hash))))
 	if err == nil && found != hash {
 		err = ErrDamaged
 	}
@@ -67,4 +68,16 @@ func objectMiss(hash digest.Hash, err error) error {
 		return nil
 	}
 	return &Miss{"object " + hash.Short(), err}
+}
+
+// open and readFile wait for a file that another task is just replacing.
+
+func open(path string) (file *os.File, err error) {
+	err = busy.Retry(func() error { file, err = os.Open(path); return err })
+	return file, err
+}
+
+func readFile(path string) (data []byte, err error) {
+	err = busy.Retry(func() error { data, err = os.ReadFile(path); return err })
+	return data, err
 }

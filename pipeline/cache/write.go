@@ -10,6 +10,9 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"example.org/repro/pipeline/busy"
+	"example.org/repro/pipeline/digest"
 )
 
 // write makes the file appear whole or not at all. For objects and runs that holds even if the machine loses power.
@@ -31,15 +34,31 @@ func (c *Cache) replace(target string, data []byte, durable bool) error {
 		err = temp.Sync()
 	}
 	if err = errors.Join(err, temp.Close()); err == nil {
-		err = os.Rename(temp.Name(), target)
-	}
-	if errors.Is(err, fs.ErrNotExist) {
-		if err = os.MkdirAll(filepath.Dir(target), 0o777); err == nil {
-			err = os.Rename(temp.Name(), target)
-		}
+		err = busy.Retry(func() error { return install(temp.Name(), target, data) })
 	}
 	if err != nil {
 		_ = os.Remove(temp.Name()) // or else gc will
+	}
+	return err
+}
+
+// rename is a variable so that tests can make it fail.
+var rename = os.Rename
+
+// install moves a temporary file that holds data into place.
+func install(temp, target string, data []byte) error {
+	err := rename(temp, target)
+	if errors.Is(err, fs.ErrNotExist) {
+		if err = os.MkdirAll(filepath.Dir(target), 0o777); err == nil {
+			err = rename(temp, target)
+		}
+	}
+	if busy.Is(err) {
+		// Tasks of a sweep often write the same object, and others may be reading the first one's for a long time.
+		if present, unread := digest.OfFile(open(target)); unread == nil && present == digest.Of(data) {
+			_ = os.Remove(temp) // or else gc will
+			return nil
+		}
 	}
 	return err
 }
