@@ -50,7 +50,7 @@ func (s *Submission) Submit(ctx context.Context, freeze func(request string) err
 		return q, nil
 	}
 	if len(q.Jobs) > 0 {
-		_, cancelled := q.slurm(context.WithoutCancel(ctx), "", append([]string{"scancel"}, q.IDs()...)...)
+		_, cancelled := q.slurm(context.WithoutCancel(ctx), "", q.cancelCommand()...)
 		err = errors.Join(err, cancelled)
 	}
 	return nil, errors.Join(err, os.RemoveAll(string(s.Folder)))
@@ -76,16 +76,14 @@ func copyProgram(target string) error {
 
 func (q *Queued) submit(ctx context.Context, jobs []job) error {
 	for _, j := range jobs {
-		command := append([]string{"sbatch"}, j.options...)
+		// The first job's cluster prevails over a user's list of several, as a job cannot wait for one on another.
+		command := slices.Concat([]string{"sbatch"}, j.options, q.cluster)
 		if len(q.Jobs) > 0 {
 			command = append(command, afterAny+q.Jobs[len(q.Jobs)-1].ID)
 		}
 		said, err := q.slurm(ctx, j.script, command...)
-		if err != nil && strings.Contains(err.Error(), "job array") {
-			err = fmt.Errorf("%w; if the site caps arrays, set max_array under [slurm] in the config", err)
-		}
 		if err != nil {
-			return fmt.Errorf("cannot submit the %s: %w", j.role, err)
+			return fmt.Errorf("cannot submit the %s: %w%s", j.role, err, hint(err.Error()))
 		}
 		// A site's wrapper may print notices first.
 		id, cluster, named := strings.Cut(said[strings.LastIndexByte(said, '\n')+1:], ";")
@@ -99,6 +97,18 @@ func (q *Queued) submit(ctx context.Context, jobs []job) error {
 	return nil
 }
 
+// hint says what to do about a refusal. Slurm has one sentence for every limit of an account, and usually names the
+// limit before it, as in QOSMaxSubmitJobPerUserLimit.
+func hint(refusal string) string {
+	switch {
+	case strings.Contains(refusal, "job array"):
+		return "; if the site caps arrays, set max_array under [slurm] in the config"
+	case strings.Contains(refusal, "SubmitJob"), strings.Contains(refusal, "job submit limit") && !strings.Contains(refusal, "Limit"):
+		return "; if the site caps your queued jobs, each task of an array counts as one: set max_array under [slurm] in the config to at least 2 below the cap"
+	}
+	return ""
+}
+
 // IDs lists the jobs' ids.
 func (q *Queued) IDs() []string {
 	ids := make([]string, len(q.Jobs))
@@ -108,9 +118,13 @@ func (q *Queued) IDs() []string {
 	return ids
 }
 
+func (q *Queued) cancelCommand() []string {
+	return slices.Concat([]string{"scancel"}, q.cluster, q.IDs())
+}
+
 // slurm runs one of Slurm's commands, and gives what it printed.
 func (q *Queued) slurm(ctx context.Context, input string, command ...string) (string, error) {
-	cmd := exec.CommandContext(ctx, command[0], slices.Concat(q.cluster, command[1:])...)
+	cmd := exec.CommandContext(ctx, command[0], command[1:]...)
 	// A user's defaults for squeue could hide the jobs.
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "SQUEUE_") })
 	cmd.Stdin = strings.NewReader(input)
@@ -158,14 +172,14 @@ func (q *Queued) Wait(ctx context.Context, changed func(states string)) (status 
 		select {
 		case <-time.After(pause):
 		case <-ctx.Done():
-			return 0, fmt.Errorf("no longer waiting, but the jobs go on; `scancel %s` stops them", strings.Join(q.IDs(), " "))
+			return 0, fmt.Errorf("no longer waiting, but the jobs go on; `%s` stops them", strings.Join(q.cancelCommand(), " "))
 		}
 	}
 }
 
 // states is empty if none of the jobs is in the queue.
 func (q *Queued) states(ctx context.Context) (string, error) {
-	said, err := q.slurm(ctx, "", "squeue", "--all", "--noheader", "--array", "--name="+q.Folder.jobName(), "--format=state %T")
+	said, err := q.slurm(ctx, "", append([]string{"squeue", "--all", "--noheader", "--array", "--name=" + q.Folder.jobName(), "--format=state %T"}, q.cluster...)...)
 	counts := map[string]int{}
 	for line := range strings.SplitSeq(said, "\n") {
 		if state, isJob := strings.CutPrefix(line, "state "); isJob {

@@ -141,9 +141,12 @@ func (s *Submission) Script() (string, error) {
 	for i, j := range jobs {
 		dependency := ""
 		if i > 0 {
-			dependency = " " + afterAny + `"${job%%;*}"`
+			dependency = " " + afterAny + `"${job%%;*}" $cluster`
 		}
 		fmt.Fprintf(&script, "\n# The %s.\njob=$(sbatch %s%s <<'END_OF_JOB'\n%sEND_OF_JOB\n)\n", j.role, shellescape.QuoteCommand(j.options), dependency, j.script)
+		if i == 0 && len(jobs) > 1 {
+			script.WriteString(`cluster=; case $job in *";"*) cluster=--clusters=${job##*;} ;; esac` + "\n")
+		}
 	}
 	return script.String(), err
 }
