@@ -1,5 +1,4 @@
-# Copy this to .github/workflows/ in a project that has a repro.toml and a golden/ folder.
-# Set the repository variables REPRO_GIT_URL (where you cloned repro from) and REPRO_REF (a tag or a commit).
+# Copy this to .github/workflows/ in a project that has a repro.toml and a golden/ folder, and fill in `env` below.
 name: repro
 
 on:
@@ -9,6 +8,15 @@ on:
 
 permissions:
   contents: read
+
+# These are not repository variables, because GitHub hides those from pull requests that come from forks.
+env:
+  REPRO_GIT_URL: "" # where you cloned repro from
+  REPRO_REF: "" # a tag or a commit
+
+defaults:
+  run:
+    shell: bash # with pipefail
 
 jobs:
   check:
@@ -24,13 +32,34 @@ jobs:
           cache: false
 
       - name: Install repro
-        env:
-          URL: ${{ vars.REPRO_GIT_URL }}
-          REF: ${{ vars.REPRO_REF }}
         run: |
-          git clone --quiet "$URL" "$RUNNER_TEMP/repro"
-          git -C "$RUNNER_TEMP/repro" checkout --quiet "$REF"
-          go install -C "$RUNNER_TEMP/repro" .
+          {
+            : "${REPRO_GIT_URL:?fill it in at the top of the workflow}" "${REPRO_REF:?fill it in at the top of the workflow}"
+            git clone --quiet "$REPRO_GIT_URL" "$RUNNER_TEMP/repro"
+            git -C "$RUNNER_TEMP/repro" checkout --quiet "$REPRO_REF"
+            go install -C "$RUNNER_TEMP/repro" .
+          } 2>&1 | tee "$RUNNER_TEMP/log"
+
+      # For your own stages: Python's packages come from requirements.txt, and R's from renv.lock.
+      - uses: actions/setup-python@v5
+        if: hashFiles('requirements.txt') != ''
+        with:
+          python-version: "3.12"
+          cache: pip
+
+      - name: Install Python's packages
+        if: hashFiles('requirements.txt') != ''
+        run: |
+          python3 -m pip install --quiet -r requirements.txt 2>&1 | tee "$RUNNER_TEMP/log"
+
+      - uses: r-lib/actions/setup-r@v2
+        if: hashFiles('renv.lock') != ''
+        with:
+          r-version: renv
+          use-public-rspm: true
+
+      - uses: r-lib/actions/setup-renv@v2
+        if: hashFiles('renv.lock') != ''
 
       # Leave this step out to compute every stage on every push.
       - uses: actions/cache@v4
@@ -40,14 +69,29 @@ jobs:
           restore-keys: repro-
 
       - name: Check against the golden files
-        run: repro check --format markdown >>"$GITHUB_STEP_SUMMARY"
+        id: check
+        run: |
+          status=0
+          { repro check --format markdown >>"$GITHUB_STEP_SUMMARY"; } 2>&1 | tee "$RUNNER_TEMP/log" || status=$?
+          echo "status=$status" >>"$GITHUB_OUTPUT"
+          exit "$status"
 
       - name: Keep the cache small
         run: repro cache gc --max-size 1GB
 
       - name: Draw the differences
+        if: failure() && steps.check.outputs.status == '1'
+        run: |
+          repro diff golden --format html >diff.html || test -s diff.html
+
+      - name: Say what failed
         if: failure()
-        run: repro diff golden --format html >diff.html || test -s diff.html
+        run: |
+          touch "$RUNNER_TEMP/log"
+          {
+            printf '### The check did not pass\n\nThe end of the log:\n\n'
+            tail -n 40 "$RUNNER_TEMP/log" | sed 's/^/    /'
+          } >>"$GITHUB_STEP_SUMMARY"
 
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
