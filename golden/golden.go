@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"example.org/repro/pipeline/digest"
 	"example.org/repro/pipeline/manifest"
 	"example.org/repro/results/folder"
 )
@@ -57,6 +58,22 @@ func Current(set, run *manifest.Manifest) bool {
 	fresh, errFresh := json.Marshal(run.Request)
 	return errOld == nil && errFresh == nil && bytes.Equal(old, fresh) &&
 		slices.EqualFunc(set.Tables, run.Tables, func(a, b manifest.Table) bool { return a.Object == b.Object })
+}
+
+// AsRecorded gives the bytes that have the recorded hash, if data is those bytes but for line ends that git converted.
+func AsRecorded(data []byte, recorded digest.Hash) ([]byte, bool) {
+	if digest.Of(data) == recorded {
+		return data, true
+	}
+	unix := bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
+	if digest.Of(unix) == recorded {
+		return unix, true
+	}
+	windows := bytes.ReplaceAll(unix, []byte("\n"), []byte("\r\n"))
+	if digest.Of(windows) == recorded {
+		return windows, true
+	}
+	return nil, false
 }
 
 // gitAttributes keeps git from converting line ends in tables, and names the driver that shows them as text.

@@ -37,7 +37,7 @@ func readClaims(root *os.Root) (claims, *manifest.Manifest, error) {
 		return c, nil, err
 	} else if err != nil {
 		c.addSpoilt(root, data)
-		return c, nil, nil
+		return c, nil, nil //nolint:nilerr // an unreadable manifest claims less, and that is all
 	}
 	for _, t := range old.Tables {
 		c.add(manifest.TablePath(t.Name), t.Hash)

@@ -36,7 +36,7 @@ func checkWritable(dir string, golden bool) error {
 	root, err := os.OpenRoot(nearest)
 	if nearest != filepath.Clean(dir) {
 		if err != nil {
-			return nil //nolint:nilerr // a folder that cannot be listed may still be written; Publish will tell
+			return nil // a folder that cannot be listed may still be written; Publish will tell
 		}
 		defer root.Close()
 		return probe(root, ".")
@@ -75,7 +75,7 @@ func probe(root *os.Root, dir string) error {
 func checkManifest(root *os.Root, golden bool) error {
 	file, err := root.Open(manifest.FileName)
 	if err != nil {
-		return nil //nolint:nilerr // none, or one that Publish sets aside
+		return nil // none, or one that Publish sets aside
 	}
 	defer file.Close()
 	first := "id"
