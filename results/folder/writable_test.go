@@ -29,7 +29,7 @@ func TestCheckWritableForetellsPublish(t *testing.T) {
 	}
 	must(t, os.Mkdir(top+"/closed", 0o555))
 	if os.Geteuid() > 0 { // root may write anywhere, and Windows has no such bits
-		trials = append(trials, trial{"closed", false, "permission denied"}, trial{"closed/a/b", false, "permission denied"})
+		trials = append([]trial{{"closed", false, "permission denied"}, {"closed/a/b", false, "permission denied"}}, trials...)
 	}
 	for _, c := range trials {
 		dir, before := filepath.Join(top, c.dir), filesOf(t, top, "")
