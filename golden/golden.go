@@ -79,9 +79,6 @@ func AsRecorded(data []byte, recorded digest.Hash) ([]byte, bool) {
 // gitAttributes keeps git from converting line ends in tables, and names the driver that shows them as text.
 const gitAttributes = "*.arrow binary diff=repro\n"
 
-// Update is Replace without news of kept files.
-func Update(dir string, m *manifest.Manifest, files fs.FS) error { return Replace(dir, m, files, nil) }
-
 // Replace replaces the set in dir, all at once, by the run that m describes and whose folder is files. It tells kept
 // of each file that was edited by hand, and is moved aside.
 func Replace(dir string, m *manifest.Manifest, files fs.FS, kept func(name, movedTo string)) error {
