@@ -14,7 +14,7 @@ type Script struct {
 	Format  string                  `toml:"format" json:"format,omitempty"`
 	Outputs map[string]ScriptOutput `toml:"outputs" json:"outputs,omitempty"`
 	// Params has the defaults of the parameters NAME.KEY.
-	Params param.Values `toml:"-" json:"params,omitempty"`
+	Params param.Values `toml:"params" json:"params,omitempty"`
 	// Env names the variables that are passed on. A manifest has only hashes of their values.
 	Env []string `toml:"env" json:"env,omitempty"`
 	// Lock is a file, and Version a command, that stands for the program's environment.

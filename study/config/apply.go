@@ -19,11 +19,11 @@ func (b *Builder) Apply(f *File) error {
 	if f.doc == nil {
 		return nil
 	}
-	root, sections := f.doc.root, tomlFields(reflect.TypeFor[Sections]())
-	for _, field := range root.fields() {
+	root, sections := f.doc.root, tomlFields(reflect.ValueOf(f.Sections))
+	for _, field := range root.children {
 		var err error
 		switch name := field.name(root); {
-		case sections[name] != nil, name == toleranceKey:
+		case sections[name].IsValid(), name == toleranceKey:
 		case name == seedsKey:
 			err = b.applySeeds(field)
 		case name == sweepKey:
@@ -40,19 +40,19 @@ func (b *Builder) Apply(f *File) error {
 	return nil
 }
 
-func (b *Builder) applyParams(section entry) error {
+func (b *Builder) applyParams(section *entry) error {
 	leaves := section.leaves()
 	if leaves == nil {
-		leaves = []entry{section}
+		leaves = []*entry{section}
 	}
 	for _, leaf := range leaves {
 		name := leaf.name(section.doc.root)
 		d, known := b.decls[param.Key(name)]
 		switch {
-		case !known && leaf.fields() != nil && slices.Contains(b.sections(), name):
+		case !known && leaf.kind == tableKind && slices.Contains(b.sections(), name):
 			continue
 		case !known:
-			return leaf.blame(b.unknownKey(name, leaf.fields() != nil))
+			return leaf.blame(b.unknownKey(name, leaf.kind == tableKind))
 		}
 		value, err := leaf.parse(d)
 		if err != nil {
@@ -91,15 +91,15 @@ func (b *Builder) unknownKey(name string, emptySection bool) error {
 }
 
 // parse checks a TOML value against a parameter's declaration, its type included.
-func (e entry) parse(d param.Decl) (param.Value, error) {
+func (e *entry) parse(d param.Decl) (param.Value, error) {
 	if !d.List {
 		return e.parseElement(d)
 	}
-	if e.elements() == nil {
+	if e.kind != listKind {
 		return "", e.mismatch(d)
 	}
 	var values []param.Value
-	for _, element := range e.elements() {
+	for _, element := range e.children {
 		value, err := element.parseElement(d)
 		if err != nil {
 			return "", err
@@ -109,8 +109,8 @@ func (e entry) parse(d param.Decl) (param.Value, error) {
 	return param.List(values), nil
 }
 
-func (e entry) parseElement(d param.Decl) (param.Value, error) {
-	text, kind := e.scalar()
+func (e *entry) parseElement(d param.Decl) (param.Value, error) {
+	text, kind := e.text, e.kind
 	numeric := func(k param.Kind) bool { return k == param.Int || k == param.Float }
 	switch {
 	case kind == param.String && d.Kind == param.File && strings.ContainsFunc(text, unicode.IsControl):
@@ -126,25 +126,25 @@ func (e entry) parseElement(d param.Decl) (param.Value, error) {
 	return value, e.blame(err)
 }
 
-func (e entry) mismatch(d param.Decl) error {
+func (e *entry) mismatch(d param.Decl) error {
 	return e.blame(fmt.Errorf("%s: %w", d.Key, d.Mismatch(e.shown())))
 }
 
-func (b *Builder) applySeeds(e entry) (err error) {
-	elements := e.elements()
-	if elements == nil {
-		elements = []entry{e}
+func (b *Builder) applySeeds(e *entry) (err error) {
+	elements := e.children
+	if e.kind != listKind {
+		elements = []*entry{e}
 	}
 	words := make([]string, len(elements))
 	for i, element := range elements {
-		words[i], _ = element.scalar()
+		words[i] = element.String()
 	}
 	b.seeds, err = ParseSeeds(strings.Join(words, ","))
 	return e.blame(err)
 }
 
-func (b *Builder) applySweep(section entry) error {
-	if section.fields() == nil {
+func (b *Builder) applySweep(section *entry) error {
+	if section.kind != tableKind {
 		return section.expected("a table headed [sweep]")
 	}
 	for _, leaf := range section.leaves() {
@@ -153,15 +153,15 @@ func (b *Builder) applySweep(section entry) error {
 			return leaf.blame(err)
 		}
 		var values []param.Value
-		switch text, kind := leaf.scalar(); {
-		case kind == param.String && isSpan(d, text):
-			if values, err = span(d, text); err != nil {
+		switch {
+		case leaf.kind == param.String && isSpan(d, leaf.text):
+			if values, err = span(d, leaf.text); err != nil {
 				return leaf.blame(err)
 			}
-		case len(leaf.elements()) == 0:
+		case leaf.kind != listKind || len(leaf.children) == 0:
 			return leaf.blame(fmt.Errorf(`%s: expected a list of values or "FROM:TO:N", found %s`, d.Key, leaf.shown()))
 		}
-		for _, element := range leaf.elements() {
+		for _, element := range leaf.children {
 			value, err := element.parse(d)
 			if err != nil {
 				return err
@@ -175,8 +175,8 @@ func (b *Builder) applySweep(section entry) error {
 }
 
 // applyReadings replaces the points by the defaults and one for each [[reading]].
-func (b *Builder) applyReadings(list entry) error {
-	if list.elements() == nil {
+func (b *Builder) applyReadings(list *entry) error {
+	if list.kind != listKind {
 		return list.expected("a list of tables, each headed [[reading]]")
 	}
 	named := func(name string) manifest.Point {
@@ -184,14 +184,14 @@ func (b *Builder) applyReadings(list entry) error {
 	}
 	b.points = []manifest.Point{named("default")}
 	taken := map[string]bool{"default": true}
-	for _, reading := range list.elements() {
+	for _, reading := range list.children {
 		point := named("")
 		for _, leaf := range reading.leaves() {
 			if leaf.name(reading) == "name" {
-				var kind param.Kind
-				if point.Labels[0].Value, kind = leaf.scalar(); kind == "" {
+				if !leaf.isScalar() {
 					return leaf.expected("text in quotes")
 				}
+				point.Labels[0].Value = leaf.text
 				continue
 			}
 			d, err := b.decl(leaf.name(reading))

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"example.org/repro/pipeline/manifest"
@@ -44,12 +45,6 @@ const (
 	toleranceKey = "tolerance"
 )
 
-// A [[stage]]'s params are no field of its type, as their types are the user's choice.
-const (
-	stageKey  = "stage"
-	paramsKey = "params"
-)
-
 // Parse reads a config, and checks all of it that does not depend on the parameters. Paths in it are relative to its
 // folder.
 func Parse(path string, data []byte) (*File, error) {
@@ -58,15 +53,10 @@ func Parse(path string, data []byte) (*File, error) {
 		return nil, err
 	}
 	f := &File{doc: doc}
-	sections := tomlFields(reflect.TypeFor[Sections]())
-	var scripts []entry
-	for _, field := range doc.root.fields() {
+	for _, field := range doc.root.children {
 		name := field.name(doc.root)
-		if name == stageKey {
-			scripts = field.elements()
-		}
-		if typ, known := sections[name]; known {
-			err = checkShape(field, typ)
+		if section, known := tomlFields(reflect.ValueOf(&f.Sections).Elem())[name]; known {
+			err = field.store(section)
 		} else if name == toleranceKey {
 			err = f.addTolerances(field)
 		}
@@ -74,73 +64,68 @@ func Parse(path string, data []byte) (*File, error) {
 			return nil, err
 		}
 	}
-	if err := decode(doc, &f.Sections); err != nil {
-		return nil, err
-	}
 	if !strings.Contains(f.Remote, "://") {
 		f.Remote = doc.locate(f.Remote)
 	}
 	for i := range f.Stages {
 		f.Stages[i].Dir = filepath.ToSlash(filepath.Dir(path))
-		if f.Stages[i].Params, err = scriptParams(scripts[i]); err != nil {
-			return nil, err
-		}
 	}
 	return f, nil
 }
 
-func (f *File) addTolerances(section entry) error {
-	if section.fields() == nil {
+func (f *File) addTolerances(section *entry) error {
+	if section.kind != tableKind {
 		return section.expected(`a table, such as { "serp.value" = 1e-6 }`)
 	}
 	for _, leaf := range section.leaves() {
-		text, _ := leaf.scalar()
-		f.Tolerances = append(f.Tolerances, leaf.key[len(section.key)+1:]+"="+text)
-		if _, err := diff.ParseTolerances(f.Tolerances[len(f.Tolerances)-1:]); err != nil {
+		tolerance := leaf.spelling(section) + "=" + leaf.String()
+		if _, err := diff.ParseTolerances([]string{tolerance}); err != nil {
 			return leaf.blame(err)
+		}
+		f.Tolerances = append(f.Tolerances, tolerance)
+	}
+	return nil
+}
+
+// storeParams reads a [[stage]]'s params. Each gets the type of its value, or of a list's first element.
+func (e *entry) storeParams(values *param.Values) (err error) {
+	if e.kind != tableKind {
+		return e.expected("a table, such as { window = 5 }")
+	}
+	*values = param.Values{}
+	for _, field := range e.children {
+		d := param.Decl{Key: param.Key(field.spelling(e)), List: field.kind == listKind}
+		sample := field
+		if d.List {
+			sample = append(field.children, &entry{kind: param.String})[0] // an empty list is one of texts
+		}
+		if !sample.isScalar() {
+			return field.expected("a number, text, true or false, or a list of one of these")
+		}
+		d.Kind = sample.kind
+		if d.Kind == param.Int {
+			d.Kind = param.Float
+		}
+		if (*values)[d.Key], err = field.parse(d); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// scriptParams reads a [[stage]]'s params. Each gets the type of its value, or of a list's first element.
-func scriptParams(script entry) (values param.Values, err error) {
-	for _, params := range script.fields() {
-		if params.name(script) != paramsKey {
-			continue
-		}
-		if params.fields() == nil {
-			return nil, params.expected("a table, such as { window = 5 }")
-		}
-		for _, field := range params.fields() {
-			d := param.Decl{Key: param.Key(field.key[len(params.key)+1:]), List: field.elements() != nil, Kind: param.String}
-			if elements := field.elements(); !d.List {
-				_, d.Kind = field.scalar()
-			} else if len(elements) > 0 {
-				_, d.Kind = elements[0].scalar()
-			}
-			switch d.Kind {
-			case "":
-				return nil, field.expected("a number, text, true or false, or a list of one of these")
-			case param.Int:
-				d.Kind = param.Float
-			}
-			if values == nil {
-				values = param.Values{}
-			}
-			if values[d.Key], err = field.parse(d); err != nil {
-				return nil, err
-			}
-		}
+// Where gives the file and line of a dotted key, such as "stage.0.inputs", or else just the file.
+func (f *File) Where(key string) string {
+	if f.doc == nil {
+		return FileName
 	}
-	return values, nil
+	if e := f.doc.entries[key]; e != nil {
+		return e.where()
+	}
+	return f.doc.path
 }
 
-// Where gives the file and line of a dotted key, such as "stage.0.inputs".
-func (f *File) Where(key string) string { return entry{doc: f.doc, key: key}.where() }
-
 // expected is the error for a value of the wrong shape.
-func (e entry) expected(wanted string) error {
+func (e *entry) expected(wanted string) error {
 	return e.blame(fmt.Errorf("%s: expected %s, found %s", shownKey(e.key), wanted, e.shown()))
 }
 
@@ -150,53 +135,78 @@ func shownKey(key string) string {
 	return strings.Join(slices.DeleteFunc(strings.Split(key, "."), numeric), ".")
 }
 
-func tomlFields(typ reflect.Type) map[string]reflect.Type {
-	fields := map[string]reflect.Type{}
-	for field := range typ.Fields() {
+// tomlFields gives a struct's fields by their names in a config.
+func tomlFields(value reflect.Value) map[string]reflect.Value {
+	fields := map[string]reflect.Value{}
+	for field, target := range value.Fields() {
 		if name := field.Tag.Get("toml"); name != "-" {
-			fields[name] = field.Type
+			fields[name] = target
 		}
-	}
-	if typ == reflect.TypeFor[manifest.Script]() {
-		fields[paramsKey] = reflect.TypeFor[param.Values]()
 	}
 	return fields
 }
 
-// checkShape finds the keys that a type has no field for, and the lists and tables that stand where it has none.
-func checkShape(e entry, typ reflect.Type) error {
-	var wanted string
-	switch kind := typ.Kind(); {
-	case typ == reflect.TypeFor[param.Values]():
-		return nil
-	case kind == reflect.Slice && e.elements() == nil && typ.Elem().Kind() == reflect.Struct:
-		wanted = "a list of tables, each headed [[" + e.key + "]]"
-	case kind == reflect.Slice && e.elements() == nil:
-		wanted = `a list in brackets, such as ["a", "b"]`
-	case (kind == reflect.Struct || kind == reflect.Map) && e.fields() == nil:
-		wanted = "a table of KEY = VALUE"
-	case kind == reflect.String && reflect.TypeOf(e.value) != reflect.TypeFor[string]():
-		wanted = "text in quotes"
-	case kind == reflect.Int && reflect.TypeOf(e.value) != reflect.TypeFor[int64]():
-		wanted = "a whole number"
+// store sets a Go value from an entry of the same shape.
+func (e *entry) store(target reflect.Value) error {
+	switch target := target.Addr().Interface().(type) {
+	case *param.Values:
+		return e.storeParams(target)
+	case *string:
+		*target = e.text
+		return e.mustBe(param.String, "text in quotes")
+	case *int:
+		*target, _ = strconv.Atoi(e.text)
+		return e.mustBe(param.Int, "a whole number")
+	case *[]string:
+		return e.storeList(reflect.ValueOf(target).Elem(), `a list in brackets, such as ["a", "b"]`)
 	}
-	if wanted != "" {
+	if target.Kind() == reflect.Slice {
+		return e.storeList(target, "a list of tables, each headed [["+e.key+"]]")
+	}
+	return e.storeTable(target)
+}
+
+func (e *entry) mustBe(kind param.Kind, wanted string) error {
+	if e.kind != kind {
 		return e.expected(wanted)
 	}
-	for _, child := range slices.Concat(e.elements(), e.fields()) {
-		var childType reflect.Type
-		switch typ.Kind() {
-		case reflect.Struct:
-			fields := tomlFields(typ)
-			if childType = fields[child.name(e)]; childType == nil {
-				return child.blame(strayKey(child, child.name(e), slices.Sorted(maps.Keys(fields))))
-			}
-		case reflect.Slice, reflect.Map:
-			childType = typ.Elem()
-		default:
-			continue
+	return nil
+}
+
+func (e *entry) storeList(target reflect.Value, wanted string) error {
+	err := e.mustBe(listKind, wanted)
+	target.Set(reflect.MakeSlice(target.Type(), len(e.children), len(e.children)))
+	for i, element := range e.children {
+		if err == nil {
+			err = element.store(target.Index(i))
 		}
-		if err := checkShape(child, childType); err != nil {
+	}
+	return err
+}
+
+// storeTable fills a map or a struct.
+func (e *entry) storeTable(target reflect.Value) error {
+	if e.kind != tableKind {
+		return e.expected("a table of KEY = VALUE")
+	}
+	if target.Kind() == reflect.Map {
+		target.Set(reflect.MakeMap(target.Type()))
+		for _, child := range e.children {
+			value := reflect.New(target.Type().Elem()).Elem()
+			if err := child.store(value); err != nil {
+				return err
+			}
+			target.SetMapIndex(reflect.ValueOf(child.spelling(e)), value)
+		}
+		return nil
+	}
+	fields := tomlFields(target)
+	for _, child := range e.children {
+		field, known := fields[child.name(e)]
+		if !known {
+			return child.blame(strayKey(child, child.name(e), slices.Sorted(maps.Keys(fields))))
+		}
+		if err := child.store(field); err != nil {
 			return err
 		}
 	}
@@ -204,9 +214,9 @@ func checkShape(e entry, typ reflect.Type) error {
 }
 
 // strayKey also explains the line that was added at the end of a file, and so fell into its last section.
-func strayKey(e entry, name string, known []string) error {
+func strayKey(e *entry, name string, known []string) error {
 	err := suggest.Unknown("key", name, known)
-	if e.fields() != nil || slices.Contains(topKeys(), name) {
+	if e.kind == tableKind || slices.Contains(topKeys(), name) {
 		return fmt.Errorf("%w If it is not part of this section, move it above the first [section]", err)
 	}
 	return err
@@ -214,5 +224,5 @@ func strayKey(e entry, name string, known []string) error {
 
 // topKeys lists the top-level keys that are not sections of parameters.
 func topKeys() []string {
-	return append([]string{seedsKey, sweepKey, stage.Reading, toleranceKey}, slices.Sorted(maps.Keys(tomlFields(reflect.TypeFor[Sections]())))...)
+	return append([]string{seedsKey, sweepKey, stage.Reading, toleranceKey}, slices.Sorted(maps.Keys(tomlFields(reflect.ValueOf(Sections{}))))...)
 }
