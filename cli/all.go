@@ -29,10 +29,10 @@ func allCommand() command {
 
 // studyFlags are those of the commands whose result is the run itself.
 func studyFlags() []cli.Flag {
-	return executeFlags(
-		switchFlag("dry-run", "only say which tasks would run, or with --slurm print the script"), shardFlag(),
+	return executeFlags(append(common("shard"),
+		switchFlag("dry-run", "only say which tasks would run, or with --slurm print the script"),
 		switchFlag("slurm", "submit what the cache lacks to Slurm, as a job array and a gathering job"),
-		switchFlag("wait", "with --slurm, follow the jobs to their end"))
+		switchFlag("wait", "with --slurm, follow the jobs to their end"))...)
 }
 
 // runStudy is the rest of a command with studyFlags.

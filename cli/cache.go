@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -25,7 +26,7 @@ func cacheCommand() command {
 
 func inspectFlags() []cli.Flag {
 	named := &cli.StringFlag{Name: "remote", Usage: "look at `REMOTE`, a folder or s3://bucket/prefix, in place of the cache", TakesFile: true}
-	return append(remoteFlags(named), cacheFlag(), jsonFlag())
+	return slices.Concat([]cli.Flag{named}, remoteFlags(), common("cache", "json"))
 }
 
 func cacheInfoCommand() command {

@@ -37,10 +37,8 @@ func (c *call) format(formats []string) (string, error) {
 }
 
 func compareFlags() []cli.Flag {
-	return []cli.Flag{
-		goldenFlag(), formatFlag(diffFormats),
-		&cli.StringSliceFlag{Name: "tolerance", Usage: "let a column differ by an amount or a share, `TABLE.COLUMN=1e-6` or =0.1%"},
-	}
+	return append(common("golden"), formatFlag(diffFormats),
+		&cli.StringSliceFlag{Name: "tolerance", Usage: "let a column differ by an amount or a share, `TABLE.COLUMN=1e-6` or =0.1%"})
 }
 
 func (c *call) compareOptions() (format string, options study.CompareOptions, err error) {

@@ -16,7 +16,7 @@ func diffCommand() command {
 			"repro diff golden --format html > diff.html",
 		},
 		differs: "the runs differ",
-		flags:   append(compareFlags(), configFlag(), outFlag(), cacheFlag(), jsonFlag()), maxArgs: 2,
+		flags:   append(compareFlags(), common("config", "out", "cache", "json")...), maxArgs: 2,
 		run: runDiff,
 	}
 }

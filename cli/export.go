@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
-	"github.com/urfave/cli/v2"
 
 	"example.org/repro/pipeline/tabletext"
 	"example.org/repro/results/archive"
@@ -20,7 +19,7 @@ func exportCommand() command {
 		about: "The archive has the settings as a config, the input files, the manifest, the tables, the figures and the report.\n" +
 			"It names a run wherever a folder can: for diff, show --run, --from and --golden.",
 		examples: []string{"repro export study.zip", "repro check --from study.zip --golden study.zip"},
-		flags:    []cli.Flag{switchFlag("force", "replace whatever FILE.zip is"), outFlag(), cacheFlag(), jsonFlag()},
+		flags:    append(common("out", "cache", "json"), switchFlag("force", "replace whatever FILE.zip is")),
 		maxArgs:  1,
 		run: func(c *call) error {
 			file := c.Args().First()
@@ -46,7 +45,7 @@ func verifyCommand() command {
 			"nothing: to learn whether the results follow from the settings, use `repro check --from FILE.zip --golden FILE.zip`.",
 		examples: []string{"repro verify study.zip"},
 		differs:  "a file was changed, added or removed",
-		flags:    []cli.Flag{jsonFlag()}, maxArgs: 1,
+		flags:    common("json"), maxArgs: 1,
 		run: runVerify,
 	}
 }

@@ -12,57 +12,43 @@ import (
 
 // Each function makes its flags anew, as the parser keeps state in them.
 
-func configFlag() cli.Flag {
-	return &cli.StringFlag{Name: "config", Usage: "read the config from `FILE`", DefaultText: "./repro.toml, if present", TakesFile: true}
+// commonFlags are taken by every command, so that a script can pass one list to all. A command hides those that mean
+// nothing to it.
+func commonFlags(hidden bool) []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Hidden: hidden, Name: "config", Usage: "read the config from `FILE`", DefaultText: "./repro.toml, if present", TakesFile: true},
+		&cli.StringSliceFlag{Hidden: hidden, Name: "set", Usage: "set a parameter, `KEY=VALUE`; `repro reference` lists them"},
+		&cli.StringFlag{Hidden: hidden, Name: "seeds", Usage: "run these `SEEDS`, such as 7, 1-20 or 1-5,9", DefaultText: "1"},
+		&cli.StringFlag{Hidden: hidden, Name: "shard", Usage: "compute only part `I/N` of the run, into the cache; I counts from 1"},
+		&cli.StringFlag{Hidden: hidden, Name: "out", Usage: "the output folder, `DIR`", Value: study.DefaultOut, TakesFile: true},
+		&cli.StringFlag{Hidden: hidden, Name: "cache", Usage: "keep the cache in `DIR`", TakesFile: true,
+			DefaultText: "$REPRO_CACHE, else repro in your cache folder"},
+		&cli.StringFlag{Hidden: hidden, Name: "golden", Usage: "the golden set's `DIR`, or an archive", TakesFile: true,
+			DefaultText: "./golden, else the built-in set"},
+		&cli.StringFlag{Hidden: hidden, Name: "remote", Usage: "share results through `REMOTE`, a folder or s3://bucket/prefix", TakesFile: true,
+			DefaultText: "$REPRO_REMOTE, else the config's"},
+		&cli.IntFlag{Hidden: hidden, Name: "jobs", Aliases: []string{"j"}, Usage: "run up to `N` tasks at once", DefaultText: "all cores"},
+		&cli.BoolFlag{Hidden: hidden, Name: "json", Usage: "print the result as JSON", DisableDefaultText: true},
+		&cli.BoolFlag{Hidden: hidden, Name: "quiet", Aliases: []string{"q"}, Usage: "log only warnings", DisableDefaultText: true},
+	}
 }
 
-func outFlag() cli.Flag {
-	return &cli.StringFlag{Name: "out", Usage: "the output folder, `DIR`", Value: study.DefaultOut, TakesFile: true}
+// common picks the common flags that mean something to a command.
+func common(names ...string) []cli.Flag {
+	return slices.DeleteFunc(commonFlags(false), func(f cli.Flag) bool { return !slices.Contains(names, f.Names()[0]) })
 }
 
-func cacheFlag() cli.Flag {
-	return &cli.StringFlag{Name: "cache", Usage: "keep the cache in `DIR`", DefaultText: "$REPRO_CACHE, else repro in your cache folder", TakesFile: true}
-}
-
-func goldenFlag() cli.Flag {
-	return &cli.StringFlag{Name: "golden", Usage: "the golden set's `DIR`, or an archive", DefaultText: "./golden, else the built-in set", TakesFile: true}
-}
-
-func jsonFlag() cli.Flag { return switchFlag("json", "print the result as JSON") }
-
-func jobsFlag() cli.Flag {
-	return &cli.IntFlag{Name: "jobs", Aliases: []string{"j"}, Usage: "run up to `N` tasks at once", DefaultText: "all cores"}
-}
-
-func quietFlag() cli.Flag {
-	return &cli.BoolFlag{Name: "quiet", Aliases: []string{"q"}, Usage: "log only warnings", DisableDefaultText: true}
-}
-
-func setFlag() cli.Flag {
-	return &cli.StringSliceFlag{Name: "set", Usage: "set a parameter, `KEY=VALUE`; `repro reference` lists them"}
-}
-
-func seedsFlag() cli.Flag {
-	return &cli.StringFlag{Name: "seeds", Usage: "run these `SEEDS`, such as 7, 1-20 or 1-5,9", DefaultText: "1"}
-}
-
-func shardFlag() cli.Flag {
-	return &cli.StringFlag{Name: "shard", Usage: "compute only part `I/N` of the run, into the cache; I counts from 1"}
+func withCommonFlags(flags []cli.Flag) []cli.Flag {
+	return slices.Concat(flags, slices.DeleteFunc(commonFlags(true), func(f cli.Flag) bool { return hasFlag(flags, f.Names()[0]) }))
 }
 
 func switchFlag(name, usage string) cli.Flag {
 	return &cli.BoolFlag{Name: name, Usage: usage, DisableDefaultText: true}
 }
 
-func remoteFlag() cli.Flag {
-	return &cli.StringFlag{Name: "remote", Usage: "share results through `REMOTE`, a folder or s3://bucket/prefix",
-		DefaultText: "$REPRO_REMOTE, else the config's", TakesFile: true}
-}
-
-// remoteFlags has the flag that names a remote, and those that say how to reach it.
-func remoteFlags(named cli.Flag) []cli.Flag {
+// remoteFlags say how to reach a remote.
+func remoteFlags() []cli.Flag {
 	return []cli.Flag{
-		named,
 		&cli.StringFlag{Name: "s3-endpoint", Usage: "the S3 server's `URL`", DefaultText: "$AWS_ENDPOINT_URL_S3, $AWS_ENDPOINT_URL, else Amazon's"},
 		&cli.DurationFlag{Name: "remote-timeout", Usage: "give the remote up after waiting for `TIME`", Value: study.DefaultRemoteTimeout,
 			EnvVars: []string{"REPRO_REMOTE_TIMEOUT"}},
@@ -99,48 +85,19 @@ func (c *call) order(stages ...string) study.Order {
 
 // planFlags say what a run is.
 func planFlags() []cli.Flag {
-	return append([]cli.Flag{
-		configFlag(), setFlag(), seedsFlag(),
+	return slices.Concat(common("config", "set", "seeds"), []cli.Flag{
 		&cli.StringSliceFlag{Name: "vary", Usage: "sweep a parameter, `KEY=V1,V2` or KEY=FROM:TO:N"},
 		&cli.StringFlag{Name: "from", Usage: "make a `RUN` again, in place of the config: a manifest, folder, archive, run id or golden", TakesFile: true},
-		outFlag(), cacheFlag(), jsonFlag(),
-	}, remoteFlags(remoteFlag())...)
+	}, common("out", "cache", "remote", "json"), remoteFlags())
 }
 
-// executeFlags are those of every command that runs stages.
+// executeFlags are those of every command that runs tasks.
 func executeFlags(more ...cli.Flag) []cli.Flag {
-	return slices.Concat(planFlags(), []cli.Flag{
-		jobsFlag(), quietFlag(),
+	return slices.Concat(planFlags(), common("jobs", "quiet"), []cli.Flag{
 		switchFlag("rerun", "compute cached tasks again, and compare with the stored results"),
 		switchFlag("push", "upload the run's results to the remote"),
 		switchFlag("allow-commands", "let the run named by --from start its programs"),
 	}, more)
-}
-
-// withCommonFlags lets a script pass one list of flags to every command. Those that mean nothing to a command are
-// left out of its help.
-func withCommonFlags(flags []cli.Flag) []cli.Flag {
-	flags = slices.Clone(flags)
-	for _, common := range []cli.Flag{
-		configFlag(), setFlag(), seedsFlag(), jobsFlag(), outFlag(), cacheFlag(), goldenFlag(), remoteFlag(), jsonFlag(), quietFlag(),
-		shardFlag(), // for a clear refusal
-	} {
-		if hasFlag(flags, common.Names()[0]) {
-			continue
-		}
-		switch flag := common.(type) {
-		case *cli.StringFlag:
-			flag.Hidden = true
-		case *cli.StringSliceFlag:
-			flag.Hidden = true
-		case *cli.IntFlag:
-			flag.Hidden = true
-		case *cli.BoolFlag:
-			flag.Hidden = true
-		}
-		flags = append(flags, common)
-	}
-	return flags
 }
 
 func hasFlag(flags []cli.Flag, name string) bool {

@@ -19,12 +19,11 @@ func cacheGCCommand() command {
 		about: "Expires the least recently used runs first. It keeps the latest run of every output folder that still exists,\n" +
 			"and whatever was used within the grace period. Without a limit it removes only what nothing refers to.",
 		examples: []string{"repro cache gc --max-size 2GB --dry-run", "repro cache gc --max-age 30d"},
-		flags: []cli.Flag{
+		flags: append(common("cache", "json"),
 			&cli.StringFlag{Name: "max-size", Usage: "expire runs until the cache fits `SIZE`, such as 500MB"},
 			&cli.StringFlag{Name: "max-age", Usage: "expire runs not used for `AGE`, such as 30d or 12h"},
 			&cli.StringFlag{Name: "grace", Usage: "spare whatever was used within `AGE`", Value: "1h"},
-			switchFlag("dry-run", "only say what would be removed"), cacheFlag(), jsonFlag(),
-		},
+			switchFlag("dry-run", "only say what would be removed")),
 		run: runGC,
 	}
 }

@@ -23,13 +23,10 @@ func showCommand() command {
 			"repro show serp --where type=word,acronym --where 'step<=16' --columns item,step,value",
 			"repro show art_shares --run golden",
 		},
-		flags: []cli.Flag{
-			formatFlag(tableFormats),
+		flags: append(common("out", "cache", "golden", "json"), formatFlag(tableFormats),
 			&cli.StringFlag{Name: "run", Usage: "show a table of `RUN`: a folder, a run id or golden", DefaultText: "the last run"},
 			&cli.StringSliceFlag{Name: "where", Usage: "keep the rows that meet `CONDITION`: COLUMN=V1,V2, or with != < <= > >="},
-			&cli.StringSliceFlag{Name: "columns", Usage: "keep the columns `A,B`, in that order"},
-			outFlag(), cacheFlag(), goldenFlag(), jsonFlag(),
-		},
+			&cli.StringSliceFlag{Name: "columns", Usage: "keep the columns `A,B`, in that order"}),
 		maxArgs: 1,
 		run: func(c *call) error {
 			t, err := c.study.Table(c.String("run"), c.Args().First())

@@ -27,9 +27,9 @@ func (r *run) compute(ctx context.Context, o *Outcome, in resolved) error {
 		env.Progress = r.Observer.Started(o)
 		defer r.Observer.Finished(o)
 	}
-	memory := r.memory.open(ctx)
+	memory := &reservation{budget: r.memory}
 	defer memory.release()
-	env.Reserve = memory.reserve
+	env.Reserve = func(bytes int64) error { return memory.reserve(ctx, bytes) }
 
 	start := time.Now()
 	err := runJob(o.Task, env)

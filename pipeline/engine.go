@@ -78,9 +78,9 @@ type run struct {
 	*Engine
 	*Result
 	thorough  bool
-	explainer *explainer
+	explainer explainer
 	slots     chan struct{}
-	memory    *budget
+	memory    budget
 	stopping  atomic.Bool
 }
 
@@ -97,7 +97,12 @@ func (r *run) pass(ctx context.Context) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	return gravest(errs)
+	for _, err := range errs {
+		if !cache.IsMiss(err) { // another pass would not mend it
+			return err
+		}
+	}
+	return cmp.Or(errs...)
 }
 
 // walk visits every outcome once, each as soon as those that it reads from are done, and collects the errors.
@@ -143,14 +148,6 @@ func (r *Result) walk(workers int, visit func(*Outcome) error) []error {
 	}
 	group.Wait()
 	return errs
-}
-
-// gravest is the first error that is not a miss, or else the first miss.
-func gravest(errs []error) error {
-	if len(errs) == 0 {
-		return nil
-	}
-	return errs[max(0, slices.IndexFunc(errs, func(err error) bool { return !cache.IsMiss(err) }))]
 }
 
 // settle finds a task's result in the cache, or computes it.

@@ -98,22 +98,29 @@ func ignores(v stage.Variant, key param.Key) bool {
 
 // dependsOn finds the parameters that reach a stage's tasks for a variant. The zero Variant stands for all of them.
 func (all Stages) dependsOn(s *Stage, variant stage.Variant) keySet {
-	keys, visited := keySet{}, map[*Stage]bool{}
-	var visit func(*Stage)
-	visit = func(n *Stage) {
-		if visited[n] {
-			return
-		}
-		visited[n] = true
-		for _, d := range n.Params {
-			if !slices.Contains(n.Variants, variant) || !ignores(variant, d.Key) {
+	keys := keySet{}
+	for _, needed := range withUpstream([]*Stage{s}, all.Upstream) {
+		for _, d := range needed.Params {
+			if !slices.Contains(needed.Variants, variant) || !ignores(variant, d.Key) {
 				keys[d.Key] = true
 			}
 		}
-		for _, writer := range all.Upstream(n) {
-			visit(writer)
+	}
+	return keys
+}
+
+// withUpstream appends to tasks or stages all that they need, in no particular order.
+func withUpstream[T comparable](wanted []T, upstream func(T) []T) []T {
+	listed := map[T]bool{}
+	for _, w := range wanted {
+		listed[w] = true
+	}
+	for i := 0; i < len(wanted); i++ {
+		for _, earlier := range upstream(wanted[i]) {
+			if !listed[earlier] {
+				listed[earlier], wanted = true, append(wanted, earlier)
+			}
 		}
 	}
-	visit(s)
-	return keys
+	return wanted
 }

@@ -51,23 +51,20 @@ func Plan(all Stages, request manifest.Request, files *Snapshot) (*Graph, error)
 // needed lists the named stages and those that they need, or all stages if none is named.
 func (all Stages) needed(targets []string) ([]*Stage, error) {
 	var names []string
+	var wanted []*Stage
 	for _, s := range all {
 		names = append(names, s.Name)
+		if len(targets) == 0 || slices.Contains(targets, s.Name) {
+			wanted = append(wanted, s)
+		}
 	}
 	for _, target := range targets {
 		if !slices.Contains(names, target) {
 			return nil, suggest.Unknown("stage", target, names)
 		}
 	}
-	wanted := map[*Stage]bool{}
-	for _, s := range slices.Backward(all) {
-		if wanted[s] = wanted[s] || len(targets) == 0 || slices.Contains(targets, s.Name); wanted[s] {
-			for _, writer := range all.Upstream(s) {
-				wanted[writer] = true
-			}
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(all), func(n *Stage) bool { return !wanted[n] }), nil
+	wanted = withUpstream(wanted, all.Upstream)
+	return slices.DeleteFunc(slices.Clone(all), func(s *Stage) bool { return !slices.Contains(wanted, s) }), nil
 }
 
 // boundJob is a Job with the parameters that go into its keys. Those that name files are replaced by the files' hashes.

@@ -44,7 +44,7 @@ func (e *Engine) survey(g *Graph, tasks []*Task, find finder) *Result {
 	return r
 }
 
-func (e *Engine) foresee(r *Result, o *Outcome, find finder, explainer *explainer) {
+func (e *Engine) foresee(r *Result, o *Outcome, find finder, explainer explainer) {
 	in := r.Graph.resolve(o.Task, r.byTask)
 	o.Action, o.Status = in.action, WouldRun
 	if in.blocked != nil {
@@ -72,17 +72,15 @@ func (e *Engine) foresee(r *Result, o *Outcome, find finder, explainer *explaine
 }
 
 // explainer tells a task's reasons to run against its counterpart in an earlier run.
-type explainer struct {
-	index func() *counterparts
-}
+type explainer func() *counterparts
 
 type counterparts struct {
 	byID    map[string]*manifest.TaskEntry
 	byPlace map[manifest.Place]*manifest.TaskEntry
 }
 
-func newExplainer(earlier func() *manifest.Manifest) *explainer {
-	return &explainer{sync.OnceValue(func() *counterparts {
+func newExplainer(earlier func() *manifest.Manifest) explainer {
+	return sync.OnceValue(func() *counterparts {
 		var m *manifest.Manifest
 		if earlier != nil {
 			m = earlier()
@@ -96,12 +94,12 @@ func newExplainer(earlier func() *manifest.Manifest) *explainer {
 			c.byID[task.ID], c.byPlace[task.Action.Place()] = task, task
 		}
 		return c
-	})}
+	})
 }
 
 // counterpart is nil, with the reason, if the earlier run has none.
-func (x *explainer) counterpart(o *Outcome) (*manifest.TaskEntry, string) {
-	c := x.index()
+func (x explainer) counterpart(o *Outcome) (*manifest.TaskEntry, string) {
+	c := x()
 	switch {
 	case c == nil:
 		return nil, "first run"
@@ -112,7 +110,7 @@ func (x *explainer) counterpart(o *Outcome) (*manifest.TaskEntry, string) {
 }
 
 // why explains the miss of a task whose inputs are known.
-func (x *explainer) why(o *Outcome, miss error) []string {
+func (x explainer) why(o *Outcome, miss error) []string {
 	if _, rebuilds := errors.AsType[lostOutput](miss); rebuilds || !errors.Is(miss, fs.ErrNotExist) {
 		return []string{"rebuilt because " + miss.Error()}
 	}
@@ -129,7 +127,7 @@ func (x *explainer) why(o *Outcome, miss error) []string {
 }
 
 // whyAfter explains a task that waits for another's result.
-func (x *explainer) whyAfter(o, awaited *Outcome) []string {
+func (x explainer) whyAfter(o, awaited *Outcome) []string {
 	earlier, reason := x.counterpart(o)
 	if earlier == nil {
 		return []string{reason}

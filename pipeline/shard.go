@@ -114,26 +114,10 @@ func (s *Split) Shards(n int) [][]*Task {
 			cells = slices.Concat(share(s.seeded, i, n)...)
 		}
 		// The other kind is dealt from the last shard, as the first may already have more than the others.
-		shards[i] = withUpstream(slices.Concat(slices.Concat(cells, share(s.unseeded, n-1-i, n))...))
+		shards[i] = withUpstream(slices.Concat(slices.Concat(cells, share(s.unseeded, n-1-i, n))...), (*Task).Upstream)
 		slices.SortFunc(shards[i], func(a, b *Task) int { return place[a] - place[b] })
 	}
 	return shards
-}
-
-// withUpstream appends all that the tasks need, in no particular order.
-func withUpstream(tasks []*Task) []*Task {
-	listed := map[*Task]bool{}
-	for _, t := range tasks {
-		listed[t] = true
-	}
-	for i := 0; i < len(tasks); i++ {
-		for _, earlier := range tasks[i].Upstream() {
-			if !listed[earlier] {
-				listed[earlier], tasks = true, append(tasks, earlier)
-			}
-		}
-	}
-	return tasks
 }
 
 // Shard gives the tasks of "I/N", the I-th of N shards counted from 1, or of "shared/N", those that several of the N

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 
+	"example.org/repro/pipeline"
+	"example.org/repro/pipeline/cache"
 	"example.org/repro/pipeline/manifest"
 	"example.org/repro/pipeline/param"
 	"example.org/repro/pipeline/table"
@@ -58,4 +60,29 @@ func (s *Study) merged(m *manifest.Manifest, name string) ([]byte, error) {
 	var file bytes.Buffer
 	_, err := s.merge(&file, m.Tables[i])
 	return file.Bytes(), err
+}
+
+// failMisfits fails each of a user's tasks in a sweep whose table cannot be merged with the first that has rows, so that
+// the other points can be written. It reports whether there was one.
+func (s *Study) failMisfits(result *pipeline.Result) (found bool) {
+	first := map[string][]table.Part{}
+	for _, o := range result.Outcomes {
+		if !o.Task.Stage.Own || len(result.Graph.Request.Points) == 0 {
+			continue
+		}
+		for _, object := range o.Tables {
+			parts := append(slices.Clip(first[object.Name]), table.Part{
+				Name: o.ID, Keys: []*table.Column{table.Constant("(task)", o.ID)},
+				Load: func() ([]byte, error) { return s.Cache.Get(object.Hash) },
+			})
+			rows, err := table.Merge(io.Discard, parts)
+			if err != nil && !cache.IsMiss(err) {
+				o.Status, o.Outputs, found = pipeline.Failed, manifest.Outputs{}, true
+				o.Failure = fmt.Sprintf("table %s cannot be merged: %v", object.Name, err)
+			} else if rows > 0 {
+				first[object.Name] = parts[:1]
+			}
+		}
+	}
+	return found
 }

@@ -71,8 +71,11 @@ func (s *Study) request(b *config.Builder, order Order, file *config.File, from 
 	return request, err
 }
 
-// askToAllow lists what a stored run would start. It is nil if that is nothing.
-func askToAllow(from *stored) error {
+// checkAllowed lists what a stored run would start, unless that is allowed.
+func (order Order) checkAllowed(from *stored) error {
+	if from == nil || order.AllowCommands || len(from.manifest.Request.Scripts) == 0 {
+		return nil
+	}
 	var list strings.Builder
 	for _, s := range from.manifest.Request.Scripts {
 		fmt.Fprintf(&list, "\n  %s: %s", s.Name, script.CommandLine(s.Command))
@@ -82,9 +85,6 @@ func askToAllow(from *stored) error {
 		if len(s.Env) > 0 {
 			fmt.Fprintf(&list, "\n  %s is given the variables %s", s.Name, strings.Join(s.Env, ", "))
 		}
-	}
-	if list.Len() == 0 {
-		return nil
 	}
 	return fmt.Errorf("%s would start these commands; if you trust them, add --allow-commands:%s", from.name, &list)
 }

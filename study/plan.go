@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -62,13 +63,8 @@ func (s *Study) plan(ctx context.Context, order Order, purpose purpose) (*plan, 
 		}
 		defer from.close()
 	}
-	if from != nil && purpose != toLook && !order.AllowCommands {
-		if err := askToAllow(from); err != nil {
-			return nil, err
-		}
-	}
 	if purpose != toLook {
-		if err := folder.CheckWritable(s.options.Out, false); err != nil {
+		if err := cmp.Or(order.checkAllowed(from), folder.CheckWritable(s.options.Out, false)); err != nil {
 			return nil, err
 		}
 	}

@@ -74,6 +74,9 @@ func (p *plan) run(ctx context.Context) (*Run, error) {
 // finish writes the output folder, and reads what the run ends with.
 func (p *plan) finish(result *pipeline.Result, run *Run) error {
 	m, err := p.publish(result)
+	if err != nil && p.failMisfits(result) {
+		m, err = p.publish(result)
+	}
 	if err != nil {
 		return err
 	}

@@ -1,7 +1,6 @@
 package study
 
 import (
-	"bufio"
 	"cmp"
 	"errors"
 	"fmt"
@@ -176,13 +175,11 @@ func (s *Study) unpack(run *stored) error {
 		return err
 	}
 	for _, t := range run.manifest.Tables {
-		file, err := os.Create(filepath.Join(dir, manifest.TablePath(t.Name)))
-		if err != nil {
-			return err
+		data, err := s.merged(run.manifest, t.Name)
+		if err == nil {
+			err = os.WriteFile(filepath.Join(dir, manifest.TablePath(t.Name)), data, 0o666)
 		}
-		buffered := bufio.NewWriter(file)
-		_, err = s.merge(buffered, t)
-		if err = errors.Join(err, buffered.Flush(), file.Close()); err != nil {
+		if err != nil {
 			return fmt.Errorf("%s: %w; `repro all --from` makes a run again", run.name, err)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -60,9 +61,6 @@ func parse(d param.Decl, text string) (param.Value, error) {
 	if text = strings.TrimSpace(text); isQuoted(text) && !d.List {
 		text = strings.ReplaceAll(text[1:len(text)-1], `""`, `"`)
 	}
-	if d.Kind == param.File {
-		text = home.Expand(text)
-	}
 	return parseExactly(d, text)
 }
 
@@ -71,7 +69,7 @@ func isQuoted(text string) bool { return len(text) > 1 && text[0] == '"' && text
 // parseExactly checks a value from a file, where a text's spaces and quotes are part of it.
 func parseExactly(d param.Decl, text string) (value param.Value, err error) {
 	if d.Kind == param.File && text != "" {
-		text = filepath.ToSlash(filepath.Clean(text))
+		text = home.Shorten(filepath.ToSlash(filepath.Clean(home.Expand(text))))
 	}
 	if d.List {
 		value, err = d.Parse(text)
@@ -117,17 +115,29 @@ func (b *Builder) Repeat(r manifest.Request) (err error) {
 		}
 		b.points = append(b.points, point)
 	}
-	if err := checkLabels(b.points); err != nil || r.HasReadings() {
-		return err
+	if r.HasReadings() {
+		return checkReadings(b.points)
 	}
 	// As axes, the keys of a sweep give way to --set and --vary.
 	b.axes = axesOf(b.points)
-	points, err := grid(b.axes)
-	sameLabels := func(p, q manifest.Point) bool { return slices.Equal(p.Labels, q.Labels) }
-	if len(b.axes) > 0 && (err != nil || !slices.EqualFunc(points, b.points, sameLabels)) {
+	points, _ := grid(b.axes) // one that is too large has none
+	alike := func(p, q manifest.Point) bool { return len(p.Labels) > 0 && maps.Equal(p.Params, q.Params) }
+	if len(b.points) > 0 && !slices.EqualFunc(points, b.points, alike) {
 		return errors.New("its points are not a grid")
 	}
 	b.points = nil
+	return nil
+}
+
+// checkReadings makes sure that names tell the points apart, since tasks with the same labels are taken to be the same.
+func checkReadings(points []manifest.Point) error {
+	seen := map[stage.Label]bool{}
+	for _, point := range points {
+		if !stage.IsReading(point.Labels) || seen[point.Labels[0]] {
+			return errors.New("its readings do not each have a name of their own")
+		}
+		seen[point.Labels[0]] = true
+	}
 	return nil
 }
 
@@ -145,9 +155,8 @@ func (b *Builder) recheck(values param.Values) (param.Values, error) {
 	return checked, nil
 }
 
-// Request is what has been collected. Paths in the home folder stand as ~/….
+// Request is what has been collected.
 func (b *Builder) Request() (manifest.Request, error) {
-	b.shortenPaths()
 	r := manifest.Request{Seeds: b.seeds, Params: b.values, Points: b.points}
 	if len(b.axes) == 0 {
 		return r, nil
@@ -158,26 +167,6 @@ func (b *Builder) Request() (manifest.Request, error) {
 	var err error
 	r.Points, err = grid(b.axes)
 	return r, err
-}
-
-func (b *Builder) shortenPaths() {
-	shorten := func(key param.Key, value param.Value) param.Value {
-		if b.decls[key].Kind != param.File {
-			return value
-		}
-		return param.Text(home.Shorten(value.String()))
-	}
-	for _, point := range append(b.points, manifest.Point{Params: b.values}) {
-		for key, value := range point.Params {
-			point.Params[key] = shorten(key, value)
-		}
-	}
-	for i, a := range b.axes {
-		for v, value := range a.values {
-			a.values[v] = shorten(a.key, value)
-		}
-		b.axes[i] = newAxis(a.key, a.values)
-	}
 }
 
 // FlagNames reports whether --set or --vary gave a parameter the file at path.

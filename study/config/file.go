@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 
 	"example.org/repro/pipeline/manifest"
@@ -113,15 +112,12 @@ func (e *entry) storeParams(values *param.Values) (err error) {
 	return nil
 }
 
-// Where gives the file and line of a dotted key, such as "stage.0.inputs", or else just the file.
+// Where gives the file and line of a dotted key, such as "stage.0.inputs".
 func (f *File) Where(key string) string {
-	if f.doc == nil {
-		return FileName
+	if f.doc == nil || f.doc.entries[key] == nil {
+		return "the config"
 	}
-	if e := f.doc.entries[key]; e != nil {
-		return e.where()
-	}
-	return f.doc.path
+	return f.doc.entries[key].where()
 }
 
 // expected is the error for a value of the wrong shape.
@@ -147,39 +143,29 @@ func tomlFields(value reflect.Value) map[string]reflect.Value {
 }
 
 // store sets a Go value from an entry of the same shape.
-func (e *entry) store(target reflect.Value) error {
-	switch target := target.Addr().Interface().(type) {
-	case *param.Values:
-		return e.storeParams(target)
-	case *string:
-		*target = e.text
-		return e.mustBe(param.String, "text in quotes")
-	case *int:
-		*target, _ = strconv.Atoi(e.text)
-		return e.mustBe(param.Int, "a whole number")
-	case *[]string:
-		return e.storeList(reflect.ValueOf(target).Elem(), `a list in brackets, such as ["a", "b"]`)
-	}
-	if target.Kind() == reflect.Slice {
-		return e.storeList(target, "a list of tables, each headed [["+e.key+"]]")
-	}
-	return e.storeTable(target)
-}
-
-func (e *entry) mustBe(kind param.Kind, wanted string) error {
-	if e.kind != kind {
-		return e.expected(wanted)
-	}
-	return nil
-}
-
-func (e *entry) storeList(target reflect.Value, wanted string) error {
-	err := e.mustBe(listKind, wanted)
-	target.Set(reflect.MakeSlice(target.Type(), len(e.children), len(e.children)))
-	for i, element := range e.children {
-		if err == nil {
-			err = element.store(target.Index(i))
+func (e *entry) store(target reflect.Value) (err error) {
+	switch kind := target.Kind(); {
+	case target.Type() == reflect.TypeFor[param.Values]():
+		return e.storeParams(target.Addr().Interface().(*param.Values))
+	case kind == reflect.String && e.kind == param.String:
+		target.SetString(e.text)
+	case kind == reflect.String:
+		return e.expected("text in quotes")
+	case kind == reflect.Int && e.kind == param.Int:
+		_, err = fmt.Sscan(e.text, target.Addr().Interface())
+	case kind == reflect.Int:
+		return e.expected("a whole number")
+	case kind != reflect.Slice:
+		return e.storeTable(target)
+	case e.kind == listKind:
+		target.Set(reflect.MakeSlice(target.Type(), len(e.children), len(e.children)))
+		for i := 0; i < len(e.children) && err == nil; i++ {
+			err = e.children[i].store(target.Index(i))
 		}
+	case target.Type().Elem().Kind() == reflect.Struct:
+		return e.expected("a list of tables, each headed [[" + e.key + "]]")
+	default:
+		return e.expected(`a list in brackets, such as ["a", "b"]`)
 	}
 	return err
 }

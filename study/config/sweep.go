@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"example.org/repro/pipeline"
 	"example.org/repro/pipeline/manifest"
 	"example.org/repro/pipeline/param"
 	"example.org/repro/pipeline/stage"
@@ -151,28 +150,4 @@ func axesOf(points []manifest.Point) []axis {
 		axes = append(axes, newAxis(param.Key(label.Name), values))
 	}
 	return axes
-}
-
-// checkLabels makes sure that labels tell the points apart and agree with their values, since tasks with the same
-// labels are taken to be the same.
-func checkLabels(points []manifest.Point) error {
-	seen := map[string]bool{}
-	for _, point := range points {
-		name := pipeline.Name(point.Labels)
-		if seen[name] {
-			return fmt.Errorf("%s stands twice", name)
-		}
-		seen[name] = true
-		sound := slices.EqualFunc(point.Labels, points[0].Labels, func(a, b stage.Label) bool { return a.Name == b.Name })
-		if !stage.IsReading(point.Labels) {
-			sound = sound && len(point.Labels) == len(point.Params) && !slices.ContainsFunc(point.Labels, func(l stage.Label) bool {
-				value, varied := point.Params[param.Key(l.Name)]
-				return !varied || value.String() != l.Value
-			})
-		}
-		if !sound {
-			return fmt.Errorf("the labels of the point %s do not match its parameters", name)
-		}
-	}
-	return nil
 }

@@ -3,9 +3,9 @@ package config
 import (
 	"bytes"
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
+
+	"github.com/pelletier/go-toml/v2"
 
 	"example.org/repro/pipeline/manifest"
 	"example.org/repro/pipeline/param"
@@ -57,30 +57,11 @@ func writeValue(out *bytes.Buffer, key string, value param.Value) {
 }
 
 func writeScript(out *bytes.Buffer, s manifest.Script) {
+	params := s.Params // they are TOML already
+	s.Params = nil
 	out.WriteString("\n[[stage]]\n")
-	for _, field := range []struct {
-		name  string
-		value param.Value
-	}{
-		{"name", param.Text(s.Name)}, {"command", textList(s.Command)}, {"files", textList(s.Files)}, {"inputs", textList(s.Inputs)},
-		{"format", param.Text(s.Format)}, {"env", textList(s.Env)}, {"lock", param.Text(s.Lock)}, {"version", textList(s.Version)},
-	} {
-		if strings.Trim(string(field.value), `[]"`) != "" {
-			writeValue(out, field.name, field.value)
-		}
+	_ = toml.NewEncoder(out).SetTablesInline(true).Encode(s) // strings cannot fail
+	for _, key := range params.Keys() {
+		writeValue(out, "params."+string(key), params[key])
 	}
-	for _, name := range slices.Sorted(maps.Keys(s.Outputs)) {
-		writeValue(out, "outputs."+name+".key", textList(s.Outputs[name].Key))
-	}
-	for _, key := range s.Params.Keys() {
-		writeValue(out, "params."+string(key), s.Params[key])
-	}
-}
-
-func textList(texts []string) param.Value {
-	values := make([]param.Value, len(texts))
-	for i, text := range texts {
-		values[i] = param.Text(text)
-	}
-	return param.List(values)
 }
