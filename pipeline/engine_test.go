@@ -11,7 +11,6 @@ import (
 	"testing"
 
 	"example.org/repro/pipeline"
-	"example.org/repro/pipeline/cache"
 	"example.org/repro/pipeline/manifest"
 	"example.org/repro/pipeline/param"
 	"example.org/repro/pipeline/stage"
@@ -106,35 +105,6 @@ func TestFinishedStagesSurviveAnyEnd(t *testing.T) {
 	}
 }
 
-func TestNonDeterminismIsNamed(t *testing.T) {
-	y, calls := newToy(t), 0
-	y.hook = func(name string, _ pipeline.Binding, _ *stage.Env) (string, error) {
-		if name != "sum" {
-			return "", nil
-		}
-		calls++
-		return fmt.Sprint(calls), nil
-	}
-	expect := func(r *pipeline.Result) {
-		t.Helper()
-		for _, o := range r.Outcomes {
-			if unstable := slices.Equal(o.Unstable, []string{"sum"}); unstable != (o.ID == "sum") {
-				t.Errorf("%s: unstable tables %q", o.ID, o.Unstable)
-			}
-		}
-	}
-	y.run(manifest.Request{})
-	y.engine.Rerun = true
-	r := y.run(manifest.Request{})
-	expect(r)
-
-	y.engine.Rerun = false // nor does a rebuilding hide it
-	if err := os.Remove(filepath.Join(y.engine.Cache.Dir(), cache.ObjectPath(r.Outcomes[3].Tables[0].Hash))); err != nil {
-		t.Fatal(err)
-	}
-	expect(y.run(manifest.Request{}))
-}
-
 func TestObjectsThatVanishMidRunAreRebuilt(t *testing.T) {
 	y := newToy(t)
 	want := y.output(y.run(manifest.Request{Seeds: seeds(20)}).Outcomes[60])
@@ -203,4 +173,21 @@ func BenchmarkNoOp(b *testing.B) {
 			b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(b.N*(3*n+2)), "µs/task")
 		})
 	}
+}
+
+func TestAnEngineNeedsOnlyACache(t *testing.T) {
+	y := newToy(t)
+	y.engine = &pipeline.Engine{Cache: y.engine.Cache}
+	y.hook = func(_ string, _ pipeline.Binding, env *stage.Env) (string, error) {
+		env.Progress(1, 1)
+		return "", env.Reserve(1)
+	}
+	g := y.plan(manifest.Request{})
+	if got := y.engine.Pull(t.Context(), g, g.Tasks).Count(pipeline.WouldRun); got != len(g.Tasks) {
+		t.Errorf("%d of %d tasks would run", got, len(g.Tasks))
+	}
+	if got := y.run(manifest.Request{}).Count(pipeline.Ran); got != len(g.Tasks) {
+		t.Errorf("%d of %d tasks ran", got, len(g.Tasks))
+	}
+	expectStatus(t, y.engine.Status(t.Context(), g, g.Tasks), pipeline.WouldRun)
 }

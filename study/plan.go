@@ -116,8 +116,12 @@ func (p *plan) expand(ctx context.Context, from *stored, purpose purpose) (*pipe
 	}
 	request.Scripts = withDirs(scripts, home.Shorten)
 	files := &pipeline.Snapshot{}
-	if from != nil && !from.followsProject() {
-		files.Source = p.fileSource(from, builder.FlagNames)
+	files.Source = func(path string) ([]byte, error) {
+		// A file that the order itself names is taken from this machine, even if the stored run read one of that name.
+		if from == nil || builder.FlagNames(path) {
+			return pipeline.ReadFile(path)
+		}
+		return p.input(from, path)
 	}
 	graph, err := pipeline.Plan(stages, request, files)
 	if err == nil && purpose == toRun {

@@ -58,7 +58,9 @@ func (s *Study) open(name string) (*stored, error) {
 		return openFolder(name)
 	case archive.Named(name):
 		return openArchive(name)
-	case filepath.Base(name) == manifest.FileName && hasTables(filepath.Dir(name)):
+	}
+	_, err := os.Stat(filepath.Join(filepath.Dir(name), "tables"))
+	if err == nil && filepath.Base(name) == manifest.FileName {
 		return openFolder(filepath.Dir(name))
 	}
 	data, err := os.ReadFile(name)
@@ -106,11 +108,6 @@ func openIfHolds(dir, id string) *stored {
 // reopen gives the run that was just published: from the output folder, unless another process has replaced it there.
 func (s *Study) reopen(m *manifest.Manifest) *stored {
 	return cmp.Or(openIfHolds(s.options.Out, m.ID), &stored{name: "run " + m.ID, manifest: m})
-}
-
-func hasTables(dir string) bool {
-	_, err := os.Stat(filepath.Join(dir, "tables"))
-	return err == nil
 }
 
 // openFolder opens an output folder or a golden set.

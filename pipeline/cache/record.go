@@ -65,7 +65,7 @@ func decodeHead(key digest.Hash, data []byte) (outputs manifest.Outputs, action 
 
 // Lookup gives the outputs recorded for a key, without looking at their objects. The error is a *Miss.
 func (c *Cache) Lookup(key digest.Hash) (outputs manifest.Outputs, err error) {
-	data, err := os.ReadFile(c.path(RecordPath(key)))
+	data, err := readFile(c.path(RecordPath(key)))
 	if err == nil {
 		outputs, _, err = decodeHead(key, data)
 	}
@@ -81,7 +81,7 @@ func (c *Cache) Use(key digest.Hash) {
 
 // Record reads a whole action record. The error is a *Miss.
 func (c *Cache) Record(key digest.Hash) (record *Record, err error) {
-	data, err := os.ReadFile(c.path(RecordPath(key)))
+	data, err := readFile(c.path(RecordPath(key)))
 	if err == nil {
 		record, err = DecodeRecord(key, data)
 	}

@@ -3,7 +3,6 @@ package cache
 import (
 	"bytes"
 	"fmt"
-	"os"
 
 	"example.org/repro/pipeline/digest"
 )
@@ -23,7 +22,7 @@ func unseal(data []byte) ([]byte, error) {
 }
 
 func (c *Cache) readSealed(name string) ([]byte, error) {
-	data, err := os.ReadFile(c.path(name))
+	data, err := readFile(c.path(name))
 	if err != nil {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ import (
 
 	"example.org/repro/pipeline"
 	"example.org/repro/pipeline/manifest"
+	"example.org/repro/pipeline/stage"
 	"example.org/repro/stages"
 	"example.org/repro/study/config"
 )
@@ -113,9 +114,13 @@ func TestRepeatChecksAManifest(t *testing.T) {
 		"out of the range":  func(r *manifest.Request) { r.Params["train.rate"] = "7" },
 		"unknown parameter": func(r *manifest.Request) { r.Params["train.gone"] = "7" },
 		"seeds":             func(r *manifest.Request) { r.Seeds = nil },
-		"stands twice":      func(r *manifest.Request) { r.Points[1] = r.Points[0] },
-		"do not match":      func(r *manifest.Request) { r.Points[1].Params["train.epochs"] = "9" },
-		"not a grid":        func(r *manifest.Request) { r.Points = r.Points[1:] },
+		"are not a grid":    func(r *manifest.Request) { r.Points[1] = r.Points[0] },
+		"points are not":    func(r *manifest.Request) { r.Points[1].Params["train.epochs"] = "9" },
+		"a name of their own": func(r *manifest.Request) {
+			r.Points[0].Labels = []stage.Label{{Name: stage.Reading, Value: "twice"}}
+			r.Points = []manifest.Point{r.Points[0], r.Points[0]}
+		},
+		"not a grid": func(r *manifest.Request) { r.Points = r.Points[1:] },
 	} {
 		r := mustRequest(t, "", "--vary", "train.epochs=1,2", "--vary", "train.rate=0.1,0.2")
 		damage(&r)
