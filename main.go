@@ -7,6 +7,9 @@ import (
 
 	"example.org/repro/cli"
 	"example.org/repro/golden"
+	"example.org/repro/stages"
+	"example.org/repro/stages/artphone"
+	"example.org/repro/stages/n400"
 	"example.org/repro/study"
 )
 
@@ -15,4 +18,10 @@ import (
 //go:embed go.mod pipeline results simkernel stages
 var sources embed.FS
 
-func main() { os.Exit(cli.Main(os.Args, study.Program{Sources: sources, Golden: golden.BuiltIn})) }
+var models = stages.Models{n400.Model, artphone.Model}
+
+//go:generate sh -c "for page in parameters tables claims; do go run . reference ${DOLLAR}page > docs/${DOLLAR}page.md; done"
+
+func main() {
+	os.Exit(cli.Main(os.Args, study.Program{Sources: sources, Models: models, Golden: golden.BuiltIn}))
+}

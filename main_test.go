@@ -1,6 +1,8 @@
 package main
 
 import (
+	"archive/zip"
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -16,15 +18,30 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"example.org/repro/cli"
 	"example.org/repro/pipeline/cache"
 	"example.org/repro/pipeline/manifest"
+	"example.org/repro/stages/toytest"
+	"example.org/repro/study"
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"repro": main, "analyse": analyse})
+	testscript.Main(m, map[string]func(){"repro": main, "toy": toy, "analyse": analyse})
 }
 
+func toy() { os.Exit(cli.Main(os.Args, study.Program{Sources: sources, Models: toytest.Models()})) }
+
 func TestJourneys(t *testing.T) { testscript.Run(t, journeys("testdata/script")) }
+
+// TestEngine runs the journeys that list exactly which tasks run. They use toy models, and only their own config.
+func TestEngine(t *testing.T) {
+	params := journeys("testdata/engine")
+	params.Setup = func(env *testscript.Env) error {
+		env.Setenv("REPRO_CACHE", filepath.Join(env.WorkDir, "cache"))
+		return nil
+	}
+	testscript.Run(t, params)
+}
 
 // journeys start in a folder whose repro.toml is testdata/quick.toml followed by the script's own, and with an empty
 // cache in $WORK/cache.
@@ -122,6 +139,12 @@ func cmdDamage(ts *testscript.TestScript, _ bool, args []string) {
 		return
 	case slices.Contains(args, "truncate"):
 		data = data[:len(data)/2]
+	case filepath.Ext(path) == ".zip": // its middle may be a field that nothing reads
+		archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+		ts.Check(err)
+		start, err := archive.File[len(archive.File)/2].DataOffset()
+		ts.Check(err)
+		data[start+8] ^= 1
 	default:
 		data[len(data)/2] ^= 1
 	}

@@ -1,42 +1,40 @@
 package ci
 
 import (
+	"io/fs"
+	"os"
 	"os/exec"
+	"path"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
-
-	"example.org/repro/stages"
 )
 
 const module = "example.org/repro/"
 
-// TestImportsRunOneWay holds the layering of docs/architecture.md. In each rule, no package that matches from may
-// import one that matches to, at any depth, unless that also matches except.
+// TestImportsRunOneWay holds the rules of docs/architecture.md. In each, no package that matches from may import one
+// that matches to, at any depth, unless that also matches except. Models and stages are found by what they declare.
 func TestImportsRunOneWay(t *testing.T) {
 	t.Parallel()
-	const (
-		n400     = `^stages/(lexicon|pretrain|train|pairs|bins|experiment)$`
-		artphone = `^stages/(artphone|partition|stimuli)$`
-	)
-	var packages []string
-	for _, s := range stages.All() {
-		if s.Name != "report" {
-			packages = append(packages, strings.TrimPrefix(s.Params.PkgPath(), module))
-		}
-	}
-	computing := "^(" + strings.Join(packages, "|") + ")$"
-	rules := []struct{ why, from, to, except string }{
+	models, computing := declaring(t, `stages\.Model\{`), declaring(t, `= stage\.Define\(`)
+	anyModel, anyStage := "^("+strings.Join(models, "|")+")(/|$)", "^("+strings.Join(computing, "|")+")$"
+	type rule struct{ why, from, to, except string }
+	rules := []rule{
 		{"numerics know no Arrow, cache, flag, log or file", `^simkernel/`, `^(pipeline|results|stages|study|cli|golden|github\.com/)`, ""},
-		{"the engine knows no model", `^pipeline`, `^(simkernel|stages|study|cli|golden|results/\w+rows|results/(diff|report|figure))`, ""},
-		{"results know no stage", `^results/`, `^(stages|study|cli|golden|pipeline$)`, ""},
+		{"the engine knows only itself", `^pipeline`, `^(simkernel|results|stages|study|cli|golden)`, ""},
+		{"results know no stage, and no kernel", `^results/`, `^(stages|study|cli|golden|pipeline$|simkernel)`, `^simkernel/sample$`},
+		{"only main knows the models", `^(study|cli|golden|stages$|stages/(sheet|wordlist|pronounce))`, anyModel, ""},
 		{"only main knows the command line", `^(pipeline|stages|study|golden)`, `^(cli$|github\.com/urfave)`, ""},
-		{"a stage imports no other stage", computing, computing, ""},
-		{"a computing stage imports only leaves", computing, `^(pipeline|results|study|cli|gonum\.org/v1/plot)`,
-			`^(pipeline/(stage|suggest)|results/(table|sheet|\w+rows))$`},
-		{"editing ARTphone retrains nothing", n400, `^(simkernel/(art|psp)|stages/artphone/artrows)`, ""},
-		{"editing the network reruns no ARTphone", artphone, `^(simkernel/erp|stages/n400/n400rows)`, ""},
-		{"the report reruns for no kernel", `^stages/report$`, `^simkernel/(erp|art)`, ""},
+		{"a computing stage imports no other", anyStage, anyStage, ""},
+		{"a computing stage imports only leaves", anyStage, `^(pipeline|results|stages$|study|cli|gonum\.org/v1/plot)`,
+			`^pipeline/(stage|suggest|table|plaintext)$`},
+		{"editing ARTphone retrains nothing", `^stages/n400`, `^simkernel/(art|psp)`, ""},
+		{"editing the network reruns no ARTphone", `^stages/artphone`, `^simkernel/erp`, ""},
+	}
+	for _, model := range models {
+		own := "^" + model + "(/|$)"
+		rules = append(rules, rule{"a model imports no other", own, anyModel, own})
 	}
 	deps := listImports(t, "Deps")
 	for _, rule := range rules {
@@ -76,4 +74,23 @@ func listImports(t *testing.T, field string) map[string][]string {
 		imports[words[0]] = words[1:]
 	}
 	return imports
+}
+
+// declaring lists the packages below stages/ whose code matches a pattern.
+func declaring(t *testing.T, pattern string) []string {
+	var packages []string
+	must(t, fs.WalkDir(os.DirFS(checkout), "stages", func(name string, _ fs.DirEntry, err error) error {
+		if err != nil || path.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") {
+			return err
+		}
+		code, err := os.ReadFile(filepath.Join(checkout, name))
+		if dir := path.Dir(name); dir != "stages" && !strings.HasSuffix(dir, "test") && regexp.MustCompile(pattern).Match(code) {
+			packages = append(packages, dir)
+		}
+		return err
+	}))
+	if len(packages) < 2 {
+		t.Fatalf("only %v match %s", packages, pattern)
+	}
+	return packages
 }

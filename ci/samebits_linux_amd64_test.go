@@ -139,7 +139,7 @@ func expectEnvelopeAtWork(p *project) {
 func TestNoFusedMultiplyAdd(t *testing.T) {
 	packages := []string{"./study/config"}
 	for pkg := range listImports(t, "Imports") {
-		if regexp.MustCompile(`^(simkernel/|stages/|pipeline/param|results/(table|sheet|\w+rows))`).MatchString(pkg) && pkg != "stages/report" {
+		if regexp.MustCompile(`^(simkernel/|stages|pipeline/(param|table)|results/claim)`).MatchString(pkg) {
 			packages = append(packages, "./"+pkg)
 		}
 	}
@@ -151,6 +151,8 @@ func TestNoFusedMultiplyAdd(t *testing.T) {
 		t.Fatal("the listing has no multiplication, so it is not the code")
 	}
 	for _, line := range regexp.MustCompile(`(?m)^.*\tFN?M(ADD|SUB)[SD]\t.*$`).FindAllString(string(listing), -1) {
-		t.Errorf("convert the product, as in float32(x*y) + z: %s", line)
+		if !strings.Contains(line, "/chart_") { // a figure's bytes may differ between machines
+			t.Errorf("convert the product, as in float32(x*y) + z: %s", line)
+		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -17,6 +18,7 @@ import (
 func commonFlags(hidden bool) []cli.Flag {
 	return []cli.Flag{
 		&cli.StringFlag{Hidden: hidden, Name: "config", Usage: "read the config from `FILE`", DefaultText: "./repro.toml, if present", TakesFile: true},
+		&cli.StringFlag{Hidden: hidden, Name: "models", Usage: "run these `MODELS`, with commas between them", DefaultText: "the config's, else the usual ones"},
 		&cli.StringSliceFlag{Hidden: hidden, Name: "set", Usage: "set a parameter, `KEY=VALUE`; `repro reference` lists them"},
 		&cli.StringFlag{Hidden: hidden, Name: "seeds", Usage: "run these `SEEDS`, such as 7, 1-20 or 1-5,9", DefaultText: "1"},
 		&cli.StringFlag{Hidden: hidden, Name: "shard", Usage: "compute only part `I/N` of the run, into the cache; I counts from 1"},
@@ -77,15 +79,20 @@ func (c *call) options() (study.Options, error) {
 
 // order reads the flags that say what a run is.
 func (c *call) order(stages ...string) study.Order {
+	var models []string
+	if c.IsSet("models") {
+		models = append([]string{}, strings.FieldsFunc(c.String("models"), func(r rune) bool { return strings.ContainsRune(`, []"`, r) })...)
+	}
 	return study.Order{
-		From: c.String("from"), AllowCommands: c.Bool("allow-commands"), Stages: stages, Shard: c.String("shard"),
+		Models: models,
+		From:   c.String("from"), AllowCommands: c.Bool("allow-commands"), Stages: stages, Shard: c.String("shard"),
 		Seeds: c.String("seeds"), Sets: c.StringSlice("set"), Varies: c.StringSlice("vary"), Rerun: c.Bool("rerun"), Push: c.Bool("push"),
 	}
 }
 
 // planFlags say what a run is.
 func planFlags() []cli.Flag {
-	return slices.Concat(common("config", "set", "seeds"), []cli.Flag{
+	return slices.Concat(common("config", "models", "set", "seeds"), []cli.Flag{
 		&cli.StringSliceFlag{Name: "vary", Usage: "sweep a parameter, `KEY=V1,V2` or KEY=FROM:TO:N"},
 		&cli.StringFlag{Name: "from", Usage: "make a `RUN` again, in place of the config: a manifest, folder, archive, run id or golden", TakesFile: true},
 	}, common("out", "cache", "remote", "json"), remoteFlags())

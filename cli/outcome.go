@@ -13,8 +13,8 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"example.org/repro/pipeline"
-	"example.org/repro/pipeline/table"
 	"example.org/repro/pipeline/tabletext"
+	"example.org/repro/results/claim"
 	"example.org/repro/results/summary"
 	"example.org/repro/study"
 )
@@ -87,22 +87,17 @@ func (c *call) showRun(run *study.Run, verdict error) error {
 }
 
 func (c *call) writeRun(out io.Writer, run *study.Run) error {
-	err := summary.Write(out, run.Summary, colourful(os.Stdout))
-	if run.Summary.Claims != nil {
-		fmt.Fprintln(out)
-	}
+	err := summary.Write(out, run.Models, run.Findings, colourful(os.Stdout))
 	fmt.Fprintf(out, "Run %s, %s: %s.\n", run.Manifest.ID, run.Elapsed.Round(time.Millisecond), tally(run.Result, pipeline.Ran))
 	fmt.Fprintln(out, "Tables:", filepath.Join(c.String("out"), "tables"))
-	if run.Report != "" {
-		fmt.Fprintln(out, "Report:", run.Report)
-	}
+	fmt.Fprintln(out, "Report:", run.Report)
 	return err
 }
 
 func (c *call) showRunJSON(run *study.Run) error {
 	var claims bytes.Buffer
-	if run.Summary.Claims != nil {
-		t, err := table.Parse(run.Summary.Claims)
+	if run.Manifest.Table(claim.Claims.Name()).Parts != nil {
+		t, err := run.Table(claim.Claims.Name())
 		if err == nil {
 			err = tabletext.JSON(&claims, t)
 		}

@@ -9,7 +9,7 @@ import (
 
 func referenceCommand() command {
 	return command{
-		name: "reference", args: "[parameters | tables]", summary: "describe every parameter or every table",
+		name: "reference", args: "[parameters | tables | claims]", summary: "describe every parameter, table or claim",
 		about:    "Prints Markdown, made from the declarations in this build. Parameters are the default.",
 		examples: []string{"repro reference | grep train", "repro reference tables"},
 		maxArgs:  1,
@@ -22,9 +22,11 @@ func referenceCommand() command {
 				}
 				return c.print(func(out io.Writer) error { return reference.Parameters(out, decls) })
 			case "tables":
-				return c.print(func(out io.Writer) error { return reference.Tables(out, c.program.Stages()) })
+				return c.print(func(out io.Writer) error { return reference.Tables(out, c.program.Models.Stages()) })
+			case "claims":
+				return c.print(func(out io.Writer) error { return reference.Claims(out, c.program.Models) })
 			default:
-				return suggest.Unknown("topic", topic, []string{"parameters", "tables"})
+				return suggest.Unknown("topic", topic, []string{"parameters", "tables", "claims"})
 			}
 		},
 	}

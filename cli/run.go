@@ -9,13 +9,13 @@ import (
 
 func runCommand(program study.Program) command {
 	var names []string
-	for _, s := range program.Stages() {
+	for _, s := range program.Models.Stages() {
 		names = append(names, s.Name)
 	}
 	known := "The stages are " + strings.Join(names, ", ") + ", and your own."
 	return command{
 		name: "run", args: "STAGE...", summary: "run some stages and what they need",
-		about:    "The output folder then holds only those stages' tables.\n" + known,
+		about:    "The output folder then holds only those stages' tables and figures.\n" + known,
 		examples: []string{"repro run artphone --set artphone.epsilon=0.3", "repro run lexicon && repro show items"},
 		differs:  nonDeterminism,
 		flags:    studyFlags(), maxArgs: -1,

@@ -1,9 +1,11 @@
 package pipeline
 
 import (
+	"errors"
 	"fmt"
 
 	"example.org/repro/pipeline/codeid"
+	"example.org/repro/pipeline/digest"
 	"example.org/repro/pipeline/param"
 	"example.org/repro/pipeline/stage"
 )
@@ -13,15 +15,15 @@ import (
 func Compile(s stage.Stage, variants []stage.Variant, module *codeid.Module) (*Stage, error) {
 	params, err := param.Analyse(s.Params)
 	if err != nil {
-		return nil, fmt.Errorf("stage %s: %w", s.Name, err)
+		return nil, err
 	}
 	compiled := &Stage{
 		Name: s.Name, Doc: s.Doc, Reads: tableNames(s.Reads), Writes: tableNames(s.Writes), Params: params.Decls,
-		PerSeed: params.PerSeed(), Gathers: s.Gathers, AllAxes: s.AllAxes,
+		PerSeed: params.PerSeed(), Gathers: s.Gathers, Follows: s.Follows, AllAxes: s.AllAxes,
 	}
 	if params.PerVariant() {
 		if len(variants) == 0 {
-			return nil, fmt.Errorf("stage %s runs for each variant, but its model has none", s.Name)
+			return nil, errors.New("it runs for each variant, but its model has none")
 		}
 		compiled.Variants = variants
 	}
@@ -41,6 +43,9 @@ func Compile(s stage.Stage, variants []stage.Variant, module *codeid.Module) (*S
 		code, err := module.Identity(s.Packages...)
 		if err != nil {
 			return nil, fmt.Errorf("stage %s: %w", s.Name, err)
+		}
+		if s.Constants != "" {
+			code["(constants)"] = digest.Of([]byte(s.Constants))
 		}
 		return &Job{Code: code, Run: func(env *stage.Env, seed int32) error {
 			filled, err := params.Fill(b.Values, seed, b.Variant, b.Files.Read)

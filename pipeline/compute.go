@@ -22,7 +22,7 @@ func (r *run) compute(ctx context.Context, o *Outcome, in resolved) error {
 		return nil
 	}
 	o.Status, o.Outputs = WouldRun, manifest.Outputs{}
-	env := r.newEnv(ctx, in)
+	env := newEnv(ctx, r.Cache, in)
 	if r.Observer != nil {
 		env.Progress = r.Observer.Started(o)
 		defer r.Observer.Finished(o)
@@ -52,13 +52,13 @@ func (r *run) compute(ctx context.Context, o *Outcome, in resolved) error {
 	return nil
 }
 
-func (r *run) newEnv(ctx context.Context, in resolved) *stage.Env {
+func newEnv(ctx context.Context, store *cache.Cache, in resolved) *stage.Env {
 	env := stage.NewEnv(ctx)
 	env.Points = in.points
 	for table, parts := range in.parts {
 		env.Inputs[table] = make([]stage.Part, len(parts))
 		for i, p := range parts {
-			env.Inputs[table][i] = stage.Part{Point: p.point, Load: func() ([]byte, error) { return r.Cache.Get(p.hash) }}
+			env.Inputs[table][i] = stage.Part{Point: p.point, Load: func() ([]byte, error) { return store.Get(p.hash) }}
 		}
 	}
 	return env
@@ -99,7 +99,7 @@ func (r *run) store(o *Outcome, env *stage.Env) error {
 	if err := outputs.CheckNames(); err != nil {
 		return err
 	}
-	if o.Outputs = outputs; o.Task.job.Volatile != "" {
+	if o.Outputs = outputs; o.Task.job.Volatile != "" || env.Unkeyed {
 		return nil
 	}
 	return r.Cache.PutRecord(&cache.Record{Action: o.Action, Outputs: outputs})

@@ -1,9 +1,11 @@
 package pipeline
 
 import (
+	"context"
 	"slices"
 	"time"
 
+	"example.org/repro/pipeline/cache"
 	"example.org/repro/pipeline/manifest"
 	"example.org/repro/pipeline/param"
 	"example.org/repro/pipeline/stage"
@@ -154,4 +156,23 @@ func (r *Result) Failures() map[int]string {
 		}
 	}
 	return failures
+}
+
+// Gather gives some tables of a finished run as a stage that gathers would get them.
+func (r *Result) Gather(store *cache.Cache, tables []stage.Table) *stage.Env {
+	reader := &Task{Stage: &Stage{Gathers: true}, job: &boundJob{}}
+	for _, table := range tableNames(tables) {
+		input := Input{Table: table}
+		for p, at := range r.Graph.tasksAt {
+			for _, writer := range at[r.Graph.Stages.Writer(table)] {
+				input.From = append(input.From, Source{writer, p})
+			}
+		}
+		reader.Inputs = append(reader.Inputs, input)
+	}
+	env := newEnv(context.Background(), store, r.Graph.resolve(reader, r.byTask))
+	for p, failure := range r.Failures() { // a user's stage may have failed, too
+		env.Points[p].Failure = failure
+	}
+	return env
 }

@@ -48,7 +48,7 @@ func Plan(all Stages, request manifest.Request, files *Snapshot) (*Graph, error)
 	return g, nil
 }
 
-// needed lists the named stages and those that they need, or all stages if none is named.
+// needed lists the named stages and those that they need or that follow them, or all stages if none is named.
 func (all Stages) needed(targets []string) ([]*Stage, error) {
 	var names []string
 	var wanted []*Stage
@@ -64,7 +64,7 @@ func (all Stages) needed(targets []string) ([]*Stage, error) {
 		}
 	}
 	wanted = withUpstream(wanted, all.Upstream)
-	return slices.DeleteFunc(slices.Clone(all), func(s *Stage) bool { return !slices.Contains(wanted, s) }), nil
+	return slices.DeleteFunc(slices.Clone(all), func(s *Stage) bool { return !slices.Contains(wanted, s) && !s.Follows }), nil
 }
 
 // boundJob is a Job with the parameters that go into its keys. Those that name files are replaced by the files' hashes.

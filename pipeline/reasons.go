@@ -141,10 +141,16 @@ func (x explainer) whyAfter(o, awaited *Outcome) []string {
 	return describe(own)
 }
 
-func describe(changes []manifest.Change) []string {
-	reasons := make([]string, len(changes))
+// mostCode is how many changed packages are named. A new release may change dozens.
+const mostCode = 3
+
+func describe(changes []manifest.Change) (reasons []string) {
+	code := slices.IndexFunc(changes, func(c manifest.Change) bool { return c.Cause == manifest.ByCode }) // they come last
 	for i, change := range changes {
-		reasons[i] = change.String()
+		if code >= 0 && i == code+mostCode {
+			return append(reasons, fmt.Sprintf("%d more changes of code", len(changes)-i))
+		}
+		reasons = append(reasons, change.String())
 	}
 	return reasons
 }

@@ -7,11 +7,12 @@ import (
 	"testing"
 
 	"example.org/repro/pipeline"
+	"example.org/repro/stages/toytest"
 	"example.org/repro/study"
 )
 
 func planSweep(t *testing.T, seeds int, varies ...string) *pipeline.Graph {
-	s, err := study.Open(study.Program{Sources: os.DirFS("..")}, study.Options{Cache: t.TempDir(), NoRemote: true})
+	s, err := study.Open(study.Program{Sources: os.DirFS(".."), Models: toytest.Models()}, study.Options{Cache: t.TempDir(), NoRemote: true})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -34,14 +35,14 @@ func TestShardsCoverARunEvenly(t *testing.T) {
 		stage           string
 		spread, natural int
 	}{
-		{1, nil, "train", 2, 1},
-		{7, nil, "train", 2, 7},
-		{1, []string{"train.rate=0.001:0.002:9"}, "train", 2, 9},
-		{3, []string{"train.rate=0.001:0.002:4"}, "train", 8, 12},
-		{5, []string{"bins.counts=[2],[3]"}, "bins", 4, 5},
-		{2, []string{"lexicon.words=10,20,30"}, "train", 2, 6},
-		{2, []string{"artphone.epsilon=0:0.5:8"}, "artphone", 1, 8},
-		{2, []string{"artphone.epsilon=0:0.5:3", "train.rate=0.001,0.002"}, "train", 4, 4},
+		{1, nil, "fit", 2, 1},
+		{7, nil, "fit", 2, 7},
+		{1, []string{"fit.rate=0.001:0.002:9"}, "fit", 2, 9},
+		{3, []string{"fit.rate=0.001:0.002:4"}, "fit", 8, 12},
+		{5, []string{"score.cuts=[2],[3]"}, "score", 4, 5},
+		{2, []string{"items.count=10,20,30"}, "fit", 2, 6},
+		{2, []string{"solo.tie=0:0.5:8"}, "solo", 1, 8},
+		{2, []string{"solo.tie=0:0.5:3", "fit.rate=0.001,0.002"}, "fit", 4, 4},
 	} {
 		g := planSweep(t, test.seeds, test.varies...)
 		split := pipeline.NewSplit(g)
@@ -76,21 +77,21 @@ func TestShardsCoverARunEvenly(t *testing.T) {
 
 // Machines that run different shards plan on their own, so the split is pinned.
 func TestShardsAreStable(t *testing.T) {
-	split := pipeline.NewSplit(planSweep(t, 2, "train.rate=0.001,0.002,0.003"))
+	split := pipeline.NewSplit(planSweep(t, 2, "fit.rate=0.001,0.002,0.003"))
 	name := func(stage string, tasks []*pipeline.Task) (ids []string) {
 		for _, task := range tasks {
-			if task.Stage.Name == stage && task.Variant == "alpha" {
+			if task.Stage.Name == stage && task.Variant == "boosted" {
 				ids = append(ids, task.ID)
 			}
 		}
 		return ids
 	}
 	shards := split.Shards(4)
-	if got, want := name("train", shards[1]), []string{"train[seed=1,network=alpha,train.rate=0.003]"}; !slices.Equal(got, want) {
+	if got, want := name("fit", shards[1]), []string{"fit[seed=1,network=boosted,fit.rate=0.003]"}; !slices.Equal(got, want) {
 		t.Errorf("shard 2/4 has %q, want %q", got, want)
 	}
 	shared := split.Shared(shards)
-	if len(name("pretrain", shared)) != 2 || len(name("train", shared)) != 0 {
-		t.Errorf("shared: %q and %q, want only the pretraining", name("pretrain", shared), name("train", shared))
+	if len(name("warm", shared)) != 2 || len(name("fit", shared)) != 0 {
+		t.Errorf("shared: %q and %q, want only warm", name("warm", shared), name("fit", shared))
 	}
 }

@@ -21,8 +21,8 @@ type Stage struct {
 	PerSeed bool
 	// Variants, if any, gives the stage one task for each of them at every seed.
 	Variants []stage.Variant
-	// Gathers and AllAxes are as in stage.Spec.
-	Gathers, AllAxes bool
+	// Gathers, Follows and AllAxes are as in stage.Spec.
+	Gathers, Follows, AllAxes bool
 	// Own marks a user's program.
 	Own bool
 	// Prepare checks the stage's parameters and binds them. The Job is nil if they do not ask for the stage.

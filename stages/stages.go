@@ -1,59 +1,152 @@
-// Package stages is the graph of the study. Each stage is a package below it; tables connect them by name.
+// Package stages says what a model is, and has the two stages that serve them all: claims and report. Each folder below
+// it is one model, or something that is free of any.
 package stages
 
 import (
-	_ "embed"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
 
 	"example.org/repro/pipeline"
 	"example.org/repro/pipeline/codeid"
 	"example.org/repro/pipeline/stage"
-	"example.org/repro/stages/artphone/artmaps"
-	"example.org/repro/stages/artphone/partition"
-	"example.org/repro/stages/artphone/stimuli"
-	"example.org/repro/stages/n400/bins"
-	"example.org/repro/stages/n400/claims"
-	"example.org/repro/stages/n400/experiment"
-	"example.org/repro/stages/n400/lexicon"
-	"example.org/repro/stages/n400/n400rows"
-	"example.org/repro/stages/n400/pairs"
-	"example.org/repro/stages/n400/pretrain"
-	"example.org/repro/stages/n400/train"
-	"example.org/repro/stages/report"
+	"example.org/repro/pipeline/suggest"
+	"example.org/repro/results/chart"
+	"example.org/repro/results/claim"
+	"example.org/repro/results/findings"
 )
 
-// All lists the stages, each after those whose tables it reads.
-func All() []stage.Stage {
-	return []stage.Stage{
-		lexicon.Stage,
-		pretrain.Stage,
-		train.Stage,
-		pairs.Stage,
-		bins.Stage,
-		experiment.Stage,
-		artmaps.Stage,
-		partition.Stage,
-		stimuli.Stage,
-		claims.Stage,
-		report.Stage,
-	}
+// Model is all that repro knows of one model. Only its Name and Stages are needed.
+type Model struct {
+	findings.About
+	// Optional keeps the model out of a run that does not name it.
+	Optional bool
+	// Stages come after those whose tables they read. Their names, tables and parameters are the model's own.
+	Stages []stage.Stage
+	// Variants are the forms that its stages with a stage.Replicate run for: the model itself, and then its controls.
+	Variants []stage.Variant
+	// Paper has its claims and published numbers.
+	Paper  claim.Judge
+	Charts []chart.Chart
+	// Readings are the rows of the robustness study.
+	Readings []Reading
 }
 
-// Robustness is the config of the robustness study.
-//
-//go:embed robustness.toml
-var Robustness []byte
+// Reading is one departure from a model's defaults. Its settings are written as for --set.
+type Reading struct {
+	Name     string
+	Settings []string
+}
 
-// Model compiles the stages against their sources.
-func Model(module *codeid.Module) (pipeline.Stages, error) {
-	var model pipeline.Stages
-	variants := []stage.Variant{{Name: string(n400rows.Alpha)}, {Name: string(n400rows.Control), Ignores: "alpha."}}
-	for _, s := range All() {
-		node, err := pipeline.Compile(s, variants, module)
-		if err != nil {
-			return nil, err
+// Read makes a Reading.
+func Read(name string, settings ...string) Reading { return Reading{name, settings} }
+
+// Models is those of one program, or of one run.
+type Models []Model
+
+// Choose parts the named models from the others. Without names, it chooses those that are not optional.
+func (models Models) Choose(names []string) (chosen, others Models, err error) {
+	for _, name := range names {
+		if !slices.Contains(models.Names(), strings.ToLower(name)) {
+			return nil, nil, suggest.Unknown("model", name, models.Names())
 		}
-		node.AllAxes = s.Name == claims.Stage.Name // a sweep's result has a row for every point
-		model = append(model, node)
 	}
-	return model, nil
+	for _, m := range models {
+		named := slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, m.Name) })
+		if named || names == nil && !m.Optional {
+			chosen = append(chosen, m)
+		} else {
+			others = append(others, m)
+		}
+	}
+	return chosen, others, nil
+}
+
+// Names lists the models' names. It is never nil.
+func (models Models) Names() []string {
+	names := make([]string, len(models))
+	for i, m := range models {
+		names[i] = m.Name
+	}
+	return names
+}
+
+// Stages lists the models' stages, and then those that judge and draw them.
+func (models Models) Stages() []stage.Stage {
+	var all []stage.Stage
+	for _, m := range models {
+		all = append(all, m.Stages...)
+	}
+	return append(all, models.shared()...)
+}
+
+func (models Models) shared() []stage.Stage {
+	if judging := models.claimsStage(); len(judging.Reads) > 0 {
+		return []stage.Stage{judging, models.reportStage()}
+	}
+	return []stage.Stage{models.reportStage()}
+}
+
+// Compile readies the stages for the planner.
+func (models Models) Compile(module *codeid.Module) (pipeline.Stages, error) {
+	var compiled pipeline.Stages
+	for _, m := range slices.Concat(models, Models{{Stages: models.shared()}}) {
+		for _, s := range m.Stages {
+			ready, err := pipeline.Compile(s, m.Variants, module)
+			if err == nil {
+				err = admit(compiled, ready)
+			}
+			if err != nil {
+				return nil, fmt.Errorf("stage %s: %w", s.Name, err)
+			}
+			compiled = append(compiled, ready)
+		}
+	}
+	return compiled, nil
+}
+
+// admit refuses a stage that would be confused with an earlier one, or that reads a table before it is written.
+func admit(earlier pipeline.Stages, s *pipeline.Stage) error {
+	if slices.ContainsFunc(earlier, func(other *pipeline.Stage) bool { return other.Name == s.Name }) {
+		return errors.New("another stage has that name")
+	}
+	for _, table := range s.Writes {
+		if writer := earlier.Writer(table); writer != nil {
+			return fmt.Errorf("stage %s already writes a table %s", writer.Name, table)
+		}
+	}
+	for _, table := range s.Reads {
+		if earlier.Writer(table) == nil && !s.Gathers {
+			return fmt.Errorf("no earlier stage writes the table %s", table)
+		}
+	}
+	return nil
+}
+
+// About lists what a reader is told of each model.
+func (models Models) About() []findings.About {
+	about := make([]findings.About, len(models))
+	for i, m := range models {
+		about[i] = m.About
+	}
+	return about
+}
+
+// Readings lists the readings of all the models.
+func (models Models) Readings() []Reading {
+	var readings []Reading
+	for _, m := range models {
+		readings = append(readings, m.Readings...)
+	}
+	return readings
+}
+
+// Charts lists the charts of all the models.
+func (models Models) Charts() []chart.Chart {
+	var charts []chart.Chart
+	for _, m := range models {
+		charts = append(charts, m.Charts...)
+	}
+	return charts
 }

@@ -11,14 +11,29 @@ import (
 
 	"example.org/repro/pipeline"
 	"example.org/repro/pipeline/cache"
+	"example.org/repro/pipeline/codeid"
 	"example.org/repro/pipeline/manifest"
 	"example.org/repro/pipeline/param"
+	"example.org/repro/pipeline/stage"
+	"example.org/repro/results/chart"
+	"example.org/repro/results/findings"
+	"example.org/repro/results/source"
 	"example.org/repro/stages"
-	"example.org/repro/study"
+	"example.org/repro/stages/artphone"
+	"example.org/repro/stages/artphone/artrows"
+	"example.org/repro/stages/n400"
 	"example.org/repro/study/config"
 )
 
-func must(t *testing.T, err error) {
+var models = stages.Models{n400.Model, artphone.Model}
+
+func compile(t *testing.T, models stages.Models) (pipeline.Stages, error) {
+	module, err := codeid.Open(os.DirFS(".."))
+	must(t, err)
+	return models.Compile(module)
+}
+
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -26,7 +41,7 @@ func must(t *testing.T, err error) {
 }
 
 func TestSharedParametersAreDeclaredAlike(t *testing.T) {
-	model, err := study.Model(os.DirFS(".."))
+	model, err := compile(t, models)
 	must(t, err)
 	first := map[param.Key]param.Decl{}
 	for _, node := range model {
@@ -37,26 +52,35 @@ func TestSharedParametersAreDeclaredAlike(t *testing.T) {
 			first[d.Key] = d
 		}
 	}
-	written := map[string]bool{}
-	for _, s := range stages.All() {
-		for _, table := range s.Reads {
-			if !written[table.Schema().Name] {
-				t.Errorf("%s reads %s before any stage writes it", s.Name, table.Schema().Name)
-			}
-		}
-		for _, table := range s.Writes {
-			if written[table.Schema().Name] {
-				t.Errorf("%s has two writers", table.Schema().Name)
-			}
-			written[table.Schema().Name] = true
+}
+
+func TestModelsMayNotCollide(t *testing.T) {
+	renamed := n400.Model.Stages[0]
+	renamed.Name = "other"
+	for want, added := range map[string]stage.Stage{
+		"stage lexicon: another stage has that name":               n400.Model.Stages[0],
+		"stage other: stage lexicon already writes a table items":  renamed,
+		"stage late: no earlier stage writes the table art_shares": stage.Define(stage.Spec{Name: "late", Reads: []stage.Table{artrows.Shares}}, func(*stage.Env, struct{}) error { return nil }),
+	} {
+		if _, err := compile(t, stages.Models{n400.Model, {Stages: []stage.Stage{added}}}); err == nil || err.Error() != want {
+			t.Errorf("got %v, want %s", err, want)
 		}
 	}
 }
 
-type silent struct{}
-
-func (silent) Started(*pipeline.Outcome) func(int, int) { return func(int, int) {} }
-func (silent) Finished(*pipeline.Outcome)               {}
+// A misspelt topic would part a figure or a caveat from its claim.
+func TestChartsAndCaveatsNameClaims(t *testing.T) {
+	for _, m := range models {
+		topics := map[string]bool{"": true}
+		for _, c := range (stages.Models{m}).Judge(&source.Tables{}).Claims {
+			topics[strings.TrimPrefix(c.ID, m.Name+".")] = true
+		}
+		if slices.ContainsFunc(m.Charts, func(c chart.Chart) bool { return !topics[c.Claim] }) ||
+			slices.ContainsFunc(m.Caveats, func(c findings.Caveat) bool { return !topics[c.Claim] }) {
+			t.Errorf("%s names a claim that is not among %v", m.Name, topics)
+		}
+	}
+}
 
 // TestEveryParameterReachesItsReadersKeys changes each parameter in turn, in a run of every stage. Its readers must
 // miss, and nothing else may but what lies below them.
@@ -68,7 +92,7 @@ func TestEveryParameterReachesItsReadersKeys(t *testing.T) {
 		"stimuli.dictionary": "cat K AE T\nbat B AE T\ncab K AE B\n",
 		"stimuli.file":       "stimulus\ncat\n",
 	}
-	model, err := study.Model(os.DirFS(".."))
+	model, err := compile(t, models)
 	must(t, err)
 	quick, err := os.ReadFile("../testdata/quick.toml")
 	must(t, err)
@@ -89,7 +113,7 @@ func TestEveryParameterReachesItsReadersKeys(t *testing.T) {
 	}
 	store, err := cache.Open(filepath.Join(dir, "cache"))
 	must(t, err)
-	engine := &pipeline.Engine{Cache: store, Jobs: 2, Observer: silent{}, Earlier: func() *manifest.Manifest { return nil }}
+	engine := &pipeline.Engine{Cache: store, Jobs: 2}
 	g, err := plan(nil)
 	must(t, err)
 	_, err = engine.Run(t.Context(), g, g.Tasks, func(*pipeline.Result) error { return nil })

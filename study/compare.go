@@ -184,7 +184,7 @@ func (c comparer) compare(before, after *stored) (*Comparison, error) {
 	report, err := diff.Runs(old, fresh, diff.Options{Tolerances: c.tolerances})
 	var page bytes.Buffer
 	if err == nil && c.page {
-		err = diffpage.Write(&page, report, old, fresh)
+		err = diffpage.Write(&page, report, old, fresh, c.program.Models.Charts())
 	}
 	if err != nil {
 		return nil, err

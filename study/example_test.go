@@ -7,6 +7,9 @@ import (
 	"os"
 
 	"example.org/repro/pipeline"
+	"example.org/repro/stages"
+	"example.org/repro/stages/artphone"
+	"example.org/repro/stages/n400"
 	"example.org/repro/study"
 )
 
@@ -16,7 +19,8 @@ func Example() {
 		log.Panic(err)
 	}
 	defer os.RemoveAll(dir)
-	s, err := study.Open(study.Program{Sources: os.DirFS("..")}, study.Options{Cache: dir + "/cache", Out: dir + "/out", NoRemote: true})
+	program := study.Program{Sources: os.DirFS(".."), Models: stages.Models{n400.Model, artphone.Model}}
+	s, err := study.Open(program, study.Options{Cache: dir + "/cache", Out: dir + "/out", NoRemote: true})
 	if err != nil {
 		log.Panic(err)
 	}
@@ -28,6 +32,6 @@ func Example() {
 		fmt.Println(run.Result.Count(pipeline.Ran), "ran,", run.Result.Count(pipeline.Cached), "cached")
 	}
 	// Output:
-	// 2 ran, 0 cached
-	// 1 ran, 2 cached
+	// 3 ran, 0 cached
+	// 1 ran, 3 cached
 }

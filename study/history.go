@@ -40,14 +40,17 @@ func (s *Study) Runs() (*table.Table, error) {
 			s.log.Warn().Msgf("%v; `repro cache verify --repair` removes it", err)
 			continue
 		}
-		rows = append(rows, row{entry.ID, entry.Used.Format(time.DateTime), int32(len(m.Tasks)), int32(len(m.Failed())), settings(m.Request, decls)})
+		rows = append(rows, row{entry.ID, entry.Used.Format(time.DateTime), int32(len(m.Tasks)), int32(len(m.Failed())), s.settings(m.Request, decls)})
 	}
 	return table.Declare[row]("runs", "").Table(rows), err
 }
 
 // settings says how a request differs from the default run.
-func settings(r manifest.Request, decls []param.Decl) string {
+func (s *Study) settings(r manifest.Request, decls []param.Decl) string {
 	var parts []string
+	if usual, _, _ := s.program.Models.Choose(nil); r.Models != nil && !slices.Equal(r.Models, usual.Names()) {
+		parts = append(parts, "--models="+strings.Join(r.Models, ","))
+	}
 	for _, s := range r.Scripts {
 		decls = append(decls, script.Params(s)...)
 	}
@@ -108,7 +111,7 @@ func (s *Study) readTable(run *stored, name string) ([]byte, error) {
 	case i < 0:
 		return nil, suggest.Unknown("table", name, names)
 	case run.files == nil:
-		return s.merged(run.manifest, name)
+		return s.merged(run.manifest.Tables[i])
 	}
 	data, err := fs.ReadFile(run.files, manifest.TablePath(name))
 	if err == nil && digest.Of(data) != run.manifest.Tables[i].Hash {

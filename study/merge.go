@@ -5,12 +5,10 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 
 	"example.org/repro/pipeline"
 	"example.org/repro/pipeline/cache"
 	"example.org/repro/pipeline/manifest"
-	"example.org/repro/pipeline/param"
 	"example.org/repro/pipeline/table"
 )
 
@@ -23,7 +21,7 @@ func (s *Study) merge(out io.Writer, t manifest.Table) (rows int, err error) {
 		}
 		parts[i].Load = func() ([]byte, error) { return s.Cache.Get(part.Hash) }
 		for a, axis := range t.Axes {
-			column, err := axisColumn(axis, part.At[a])
+			column, err := axis.Column(part.At[a])
 			if err != nil {
 				return 0, fmt.Errorf("table %s: %w", t.Name, err)
 			}
@@ -36,29 +34,10 @@ func (s *Study) merge(out io.Writer, t manifest.Table) (rows int, err error) {
 	return rows, nil
 }
 
-func axisColumn(axis manifest.Axis, text string) (*table.Column, error) {
-	switch axis.Kind {
-	case param.Int:
-		value, err := strconv.ParseInt(text, 10, 64)
-		return table.Constant(axis.Name, value), err
-	case param.Float:
-		value, err := strconv.ParseFloat(text, 64)
-		return table.Constant(axis.Name, value), err
-	case param.Bool:
-		value, err := strconv.ParseBool(text)
-		return table.Constant(axis.Name, value), err
-	}
-	return table.Constant(axis.Name, text), nil
-}
-
-// merged gives one of a run's tables from the cache, or nil if the run has none of that name.
-func (s *Study) merged(m *manifest.Manifest, name string) ([]byte, error) {
-	i := slices.IndexFunc(m.Tables, func(t manifest.Table) bool { return t.Name == name })
-	if i < 0 {
-		return nil, nil
-	}
+// merged gives a table from the cache.
+func (s *Study) merged(t manifest.Table) ([]byte, error) {
 	var file bytes.Buffer
-	_, err := s.merge(&file, m.Tables[i])
+	_, err := s.merge(&file, t)
 	return file.Bytes(), err
 }
 

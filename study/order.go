@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.org/repro/pipeline/manifest"
+	"example.org/repro/pipeline/param"
 	"example.org/repro/pipeline/script"
 	"example.org/repro/study/config"
 )
@@ -17,6 +18,8 @@ type Order struct {
 	From string
 	// AllowCommands lets the programs that From names be started.
 	AllowCommands bool
+	// Models names the models to run. If it is nil they are the config's, or else the default ones.
+	Models []string
 	// Seeds is as in "1-5,9". Sets are as in "train.rate=0.002", and Varies as in "train.rate=0.001,0.002".
 	Seeds        string
 	Sets, Varies []string
@@ -34,22 +37,35 @@ type Order struct {
 	Push bool
 }
 
+// chooseModels also declares the parameters of the models that do not run, which a config may still set.
+func (p *plan) chooseModels(from *stored) (idle []param.Decl, err error) {
+	names, where := p.file.Models, p.file.Where("models")
+	switch {
+	case p.order.Models != nil:
+		names, where = p.order.Models, "--models"
+	case from != nil:
+		names, where = from.manifest.Request.Models, from.name
+	}
+	var others Program
+	if p.models, others.Models, err = p.program.Models.Choose(names); err != nil {
+		return nil, fmt.Errorf("%s: %w", where, err)
+	}
+	return others.Params()
+}
+
 // request applies the order to the config, or to the run that it makes again.
-func (s *Study) request(b *config.Builder, order Order, file *config.File, from *stored) (manifest.Request, error) {
+func (p *plan) request(b *config.Builder, from *stored) (manifest.Request, error) {
 	var err error
-	targets := order.Stages
+	order, targets := p.order, p.order.Stages
 	if from == nil {
-		err = b.Apply(file)
+		err = b.Apply(p.file)
 	} else if err = b.Repeat(from.manifest.Request); err != nil {
 		err = fmt.Errorf("%s: %w", from.name, err)
 	} else if len(targets) == 0 {
 		targets = from.manifest.Request.Stages
 	}
 	if err == nil && order.Robustness {
-		file, err = config.Parse("robustness.toml", s.program.readings())
-		if err == nil {
-			err = b.Apply(file)
-		}
+		err = b.Readings(p.models.Readings())
 	}
 	if err == nil && order.Seeds != "" {
 		err = b.Seeds(order.Seeds)
@@ -67,6 +83,7 @@ func (s *Study) request(b *config.Builder, order Order, file *config.File, from 
 	if err == nil && order.Sweep && len(request.Points) == 0 {
 		err = errors.New("nothing to sweep; give --vary KEY=V1,V2, or a [sweep] section in the config")
 	}
+	request.Models = p.models.Names()
 	request.Stages = slices.Compact(slices.Sorted(slices.Values(targets)))
 	return request, err
 }

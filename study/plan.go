@@ -19,6 +19,7 @@ import (
 	"example.org/repro/pipeline/script"
 	"example.org/repro/results/folder"
 	"example.org/repro/simkernel/isa"
+	"example.org/repro/stages"
 	"example.org/repro/study/config"
 )
 
@@ -38,6 +39,7 @@ type plan struct {
 	order   Order
 	started time.Time
 	file    *config.File
+	models  stages.Models
 	graph   *pipeline.Graph
 	// tasks are the graph's, or the shard's.
 	tasks  []*pipeline.Task
@@ -90,7 +92,11 @@ func (p *plan) expand(ctx context.Context, from *stored, purpose purpose) (*pipe
 	if err != nil {
 		return nil, err
 	}
-	stages, err := p.program.compile(module)
+	idle, err := p.chooseModels(from)
+	if err != nil {
+		return nil, err
+	}
+	stages, err := p.models.Compile(module)
 	if err != nil {
 		return nil, err
 	}
@@ -109,8 +115,8 @@ func (p *plan) expand(ctx context.Context, from *stored, purpose purpose) (*pipe
 		return nil, err
 	}
 
-	builder := config.NewBuilder(stages.Params())
-	request, err := p.request(builder, p.order, p.file, from)
+	builder := config.NewBuilder(stages.Params(), idle...)
+	request, err := p.request(builder, from)
 	if err != nil {
 		return nil, err
 	}

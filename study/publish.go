@@ -1,7 +1,6 @@
 package study
 
 import (
-	"errors"
 	"io"
 	"path"
 	"path/filepath"
@@ -20,7 +19,7 @@ import (
 
 // publish writes a run to the output folder and records it in the cache. Unless thorough, it leaves a folder alone that
 // by sizes and times already holds the run; the manifest that it returns then lacks what only the writing adds.
-func (p *plan) publish(result *pipeline.Result) (*manifest.Manifest, error) {
+func (p *plan) publish(result *pipeline.Result, run *Run) (*manifest.Manifest, error) {
 	m, err := result.Manifest()
 	if err != nil {
 		return nil, err
@@ -40,7 +39,7 @@ func (p *plan) publish(result *pipeline.Result) (*manifest.Manifest, error) {
 			if err := p.stageTables(staging, m); err != nil {
 				return err
 			}
-			if err := p.stageFiles(staging, m, result); err != nil {
+			if err := p.stageFiles(staging, m, result, run); err != nil {
 				return err
 			}
 			if encoded, err = m.Encode(); err == nil {
@@ -81,37 +80,29 @@ func (p *plan) stageTables(staging *folder.Staging, m *manifest.Manifest) error 
 	return group.Wait()
 }
 
-// stageFiles copies the figures, and completes the report with what depends on the whole run.
-func (p *plan) stageFiles(staging *folder.Staging, m *manifest.Manifest, result *pipeline.Result) error {
-	run := report.Run{Manifest: m, Params: result.Graph.Stages.Params(), Stages: stageGraph(result.Graph)}
-	var page []byte
+// stageFiles copies the tasks' files, and writes the page.
+func (p *plan) stageFiles(staging *folder.Staging, m *manifest.Manifest, result *pipeline.Result, run *Run) error {
+	add := func(name string, data []byte, err error) error {
+		if err != nil {
+			return err
+		}
+		file, err := staging.WriteFile(name, data)
+		m.Files = append(m.Files, file)
+		return err
+	}
 	for _, outcome := range result.Outcomes {
 		for _, object := range outcome.Files {
 			data, err := p.Cache.Get(object.Hash)
-			if err != nil {
+			if err := add(filePath(outcome.Task, object.Name), data, err); err != nil {
 				return err
-			}
-			if object.Name == manifest.ReportName {
-				page = data
-				continue
-			}
-			file, err := staging.WriteFile(filePath(outcome.Task, object.Name), data)
-			if err != nil {
-				return err
-			}
-			m.Files = append(m.Files, file)
-			if outcome.Task.Stage.Own && strings.HasPrefix(file.Name, "figures/") {
-				run.Figures = append(run.Figures, report.OwnFigure{Name: file.Name, Data: data})
 			}
 		}
 	}
-	if page == nil {
-		return nil
-	}
-	page, errFinish := report.Finish(page, run)
-	file, err := staging.WriteFile(manifest.ReportName, page)
-	m.Files = append(m.Files, file)
-	return errors.Join(errFinish, err)
+	page, err := report.Page(report.Run{
+		Manifest: m, Load: p.Cache.Get, Models: run.Models, Findings: run.Findings,
+		Params: result.Graph.Stages.Params(), Stages: stageGraph(result.Graph),
+	})
+	return add(manifest.ReportName, page, err)
 }
 
 // filePath keeps apart the files of a stage's tasks: TOP/STAGE/NAME becomes TOP/STAGE/LABELS/NAME.

@@ -13,8 +13,8 @@ import (
 
 	"example.org/repro/pipeline"
 	"example.org/repro/pipeline/manifest"
-	"example.org/repro/results/claimrows"
-	"example.org/repro/results/summary"
+	"example.org/repro/pipeline/table"
+	"example.org/repro/results/findings"
 )
 
 // Run is a finished run. That of a shard has only Result and Elapsed.
@@ -23,9 +23,22 @@ type Run struct {
 	// Manifest lacks the hashes of the merged tables, and the files, if the output folder already held the run.
 	Manifest *manifest.Manifest
 	Elapsed  time.Duration
-	// Report is the page's path, or empty if the run has none.
-	Report  string
-	Summary summary.Run
+	// Report is the page's path.
+	Report string
+	// Findings has the claims and published numbers of the Models, at each point.
+	Models   []findings.About
+	Findings findings.Run
+
+	study *Study
+}
+
+// Table gives one of the run's tables, whatever has become of the output folder since.
+func (r *Run) Table(name string) (*table.Table, error) {
+	data, err := r.study.readTable(&stored{manifest: r.Manifest}, name)
+	if err != nil {
+		return nil, err
+	}
+	return table.Parse(data)
 }
 
 // Run computes what the cache lacks, and writes the output folder. Its verdict is an error if a point of a sweep
@@ -54,7 +67,7 @@ func (s *Study) Status(ctx context.Context, order Order) (*pipeline.Result, erro
 }
 
 func (p *plan) run(ctx context.Context) (*Run, error) {
-	run := &Run{}
+	run := &Run{study: p.Study}
 	result, err := p.engine.Run(ctx, p.graph, p.tasks, func(result *pipeline.Result) error {
 		if p.order.Shard != "" {
 			return nil
@@ -72,24 +85,16 @@ func (p *plan) run(ctx context.Context) (*Run, error) {
 }
 
 // finish writes the output folder, and reads what the run ends with.
-func (p *plan) finish(result *pipeline.Result, run *Run) error {
-	m, err := p.publish(result)
-	if err != nil && p.failMisfits(result) {
-		m, err = p.publish(result)
-	}
+func (p *plan) finish(result *pipeline.Result, run *Run) (err error) {
+	run.Models, run.Report = p.models.About(), filepath.Join(p.options.Out, manifest.ReportName)
+	run.Findings, err = findings.Read(result.Gather(p.Cache, findings.Tables))
 	if err != nil {
 		return err
 	}
-	for _, o := range result.Outcomes {
-		if slices.ContainsFunc(o.Files, func(file manifest.Object) bool { return file.Name == manifest.ReportName }) {
-			run.Report = filepath.Join(p.options.Out, manifest.ReportName)
-		}
+	run.Manifest, err = p.publish(result, run)
+	if err != nil && p.failMisfits(result) {
+		return p.finish(result, run)
 	}
-	run.Manifest, run.Summary.Manifest = m, m
-	if run.Summary.Claims, err = p.merged(m, claimrows.Claims.Name()); err != nil {
-		return err
-	}
-	run.Summary.Evidence, err = p.merged(m, claimrows.Evidence.Name())
 	return err
 }
 

@@ -172,7 +172,7 @@ func (s *Study) unpack(run *stored) error {
 		return err
 	}
 	for _, t := range run.manifest.Tables {
-		data, err := s.merged(run.manifest, t.Name)
+		data, err := s.merged(t)
 		if err == nil {
 			err = os.WriteFile(filepath.Join(dir, manifest.TablePath(t.Name)), data, 0o666)
 		}

@@ -35,7 +35,9 @@ type Manifest struct {
 
 // Request is all that is needed to make a run again.
 type Request struct {
-	Seeds []int32 `json:"seeds"`
+	// Models is nil in a run from before they could be chosen, which has the default ones.
+	Models []string `json:"models,omitzero"`
+	Seeds  []int32  `json:"seeds"`
 	// Params has every parameter, defaults included.
 	Params param.Values `json:"params"`
 	// Points is empty unless the run is a sweep.

@@ -110,8 +110,15 @@ func (v *invocation) changed(ctx context.Context) ([]string, error) {
 // checkUnchanged keeps a result from being stored under the key of an environment that it was not made in.
 func (v *invocation) checkUnchanged(env *stage.Env) error {
 	names, err := v.changed(env.Context)
-	if len(names) > 0 && err == nil {
-		return fmt.Errorf("%s changed during the run, so the result was not stored; run it again", names[0])
+	if err != nil {
+		return err
 	}
-	return err
+	for _, name := range names {
+		if name != looseData && !strings.HasPrefix(name, namedData) {
+			return fmt.Errorf("%s changed during the run, so the result was not stored; run it again", name)
+		}
+		env.Unkeyed = true // no error, as the program may well write there itself
+		env.Note("The result is not cached, as %s changed during the run.", name)
+	}
+	return nil
 }

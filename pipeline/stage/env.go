@@ -52,6 +52,8 @@ type Env struct {
 	Tables map[string][]byte
 	Files  map[string][]byte
 	Notes  []string
+	// Unkeyed keeps the outputs out of the cache's records: what the key covers changed while they were made.
+	Unkeyed bool
 }
 
 // NewEnv is an Env without inputs.

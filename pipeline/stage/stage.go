@@ -72,6 +72,8 @@ type Spec struct {
 	Writes []Table
 	// Gathers makes one task for a whole sweep, with the parts of every point that did not fail.
 	Gathers bool
+	// Follows adds the stage to a run of only some stages, where it reads whatever tables those write.
+	Follows bool
 	// AllAxes gives the stage's tables a column for every varied key of a sweep, not only for those they depend on.
 	AllAxes bool
 }
@@ -85,6 +87,8 @@ type Stage struct {
 	Run func(env *Env, params reflect.Value) error
 	// Packages has the import paths of the code that decides the stage's results.
 	Packages []string
+	// Constants spells any data that Run closes over. It is part of the code identity.
+	Constants string
 }
 
 // Define declares a stage with the parameter struct P, which may implement Validator and Optional.
@@ -97,10 +101,12 @@ func Define[P any](spec Spec, run func(*Env, P) error) Stage {
 	return s
 }
 
+// NameOf is a function's name as the runtime spells it: PATH.FUNC, with the dots in the path's last element escaped.
+func NameOf[Func any](f Func) string { return runtime.FuncForPC(reflect.ValueOf(f).Pointer()).Name() }
+
 // PackageOf is the import path of the package that a function is written in, or "" for nil.
 func PackageOf[Func any](f Func) string {
-	// The runtime's name is PATH.FUNC, with the dots in the path's last element escaped.
-	name, _, _ := strings.Cut(runtime.FuncForPC(reflect.ValueOf(f).Pointer()).Name(), "[")
+	name, _, _ := strings.Cut(NameOf(f), "[")
 	last := strings.LastIndexByte(name, '/') + 1
 	pkg, _, _ := strings.Cut(name[last:], ".")
 	return name[:last] + strings.ReplaceAll(pkg, "%2e", ".")

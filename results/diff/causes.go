@@ -202,6 +202,9 @@ func settingChanges(old, new manifest.Request) []manifest.Change {
 			changes = append(changes, manifest.Change{Cause: manifest.ByParameter, Name: name, Old: was, New: is})
 		}
 	}
+	if old.Models != nil && new.Models != nil {
+		note("models", strings.Join(old.Models, ","), strings.Join(new.Models, ","))
+	}
 	note("seeds", manifest.FormatSeeds(old.Seeds), manifest.FormatSeeds(new.Seeds))
 	note("stages", strings.Join(old.Stages, ","), strings.Join(new.Stages, ","))
 	note("sweep points", strconv.Itoa(len(old.Points)), strconv.Itoa(len(new.Points)))

@@ -4,67 +4,87 @@ import (
 	"slices"
 	"strings"
 
+	"example.org/repro/pipeline/stage"
 	"example.org/repro/pipeline/table"
 )
 
-const claimsTable = "claims"
+// claimAt is a row of a claims table, with its place in a sweep.
+type claimAt struct {
+	id     string
+	labels []stage.Label
+	tally  *Tally
+}
 
-// changedClaims reads a pairing of two claims tables.
-func (p *pairing) changedClaims() []Claim {
-	for _, t := range []*table.Table{p.old, p.new} {
-		for _, name := range []string{"held", "of"} {
-			if c := t.Column(name); c == nil || !c.Type.IsNumber() {
-				return nil
+// readClaims takes the columns that every release has written. It gives nil for another table of that name.
+func readClaims(t *table.Table) []claimAt {
+	rows, _ := table.Declare[struct {
+		ID string `col:"claim"`
+		Tally
+	}]("", "").Rows(t)
+	claims := make([]claimAt, len(rows))
+	for i := range rows {
+		claims[i] = claimAt{id: rows[i].ID, tally: &rows[i].Tally}
+		for _, c := range t.Key() {
+			if c.Name != "claim" {
+				claims[i].labels = append(claims[i].labels, stage.Label{Name: c.Name, Value: c.Text(i)})
 			}
 		}
 	}
-	var claims []Claim
-	for row, partner := range p.oldRow {
-		c := Claim{Name: claimName(p.newKey, row), New: tally(p.new, row)}
-		if partner >= 0 {
-			c.Old = tally(p.old, int(partner))
-		}
-		if c.Old == nil || *c.Old != *c.New {
-			claims = append(claims, c)
-		}
-	}
-	for row := range allRows(p.old.Len()).without(p.pairedOld).rows {
-		claims = append(claims, Claim{Name: claimName(p.oldKey, row), Old: tally(p.old, row)})
-	}
-	others := slices.DeleteFunc(slices.Clone(claims), Claim.Flipped)
-	return append(slices.DeleteFunc(claims, func(c Claim) bool { return !c.Flipped() }), others...)
+	return claims
 }
 
-// tally takes the verdict from its column, or else from the counts.
-func tally(claims *table.Table, row int) *Tally {
-	t := &Tally{Held: int64(claims.Column("held").Float(row)), Of: int64(claims.Column("of").Float(row))}
-	switch verdict := claims.Column("verdict"); {
-	case verdict != nil:
-		t.Verdict = verdict.Text(row)
-	case t.Of == 0:
-		t.Verdict = "not judged"
-	case t.Held == t.Of:
-		t.Verdict = "holds"
-	case t.Held == 0:
-		t.Verdict = "fails"
-	default:
-		t.Verdict = "mixed"
-	}
-	return t
-}
-
-func claimName(key []*table.Column, row int) string {
-	var name string
+// name is the claim, followed by those of its labels that the other run has too, or by all if there is none.
+func (c claimAt) name(other *table.Table) string {
 	var point []string
-	for _, c := range key {
-		if c.Name == "claim" {
-			name = c.Text(row)
-		} else {
-			point = append(point, c.Name+" = "+c.Text(row))
+	for _, label := range c.labels {
+		if other == nil || other.Column(label.Name) != nil {
+			point = append(point, label.Name+" = "+label.Value)
 		}
 	}
 	if point == nil {
-		return name
+		return c.id
 	}
-	return name + " (" + strings.Join(point, ", ") + ")"
+	if other != nil {
+		slices.Sort(point) // the two sweeps may order their keys differently
+	}
+	return c.id + " (" + strings.Join(point, ", ") + ")"
+}
+
+// changedClaims pairs each claim of the run with more varied keys with the one that agrees with it in the other, so a
+// plain run meets every point of a sweep. Where each varies a key that the other does not, they cannot be compared.
+func changedClaims(old, new *table.Table) (changed []Claim, compared bool) {
+	covers := func(a, b *table.Table) bool {
+		return !slices.ContainsFunc(b.Key(), func(c *table.Column) bool { return a.Column(c.Name) == nil })
+	}
+	fine, coarse, swapped := new, old, !covers(new, old)
+	if swapped {
+		fine, coarse = old, new
+	}
+	fineClaims, coarseClaims := readClaims(fine), readClaims(coarse)
+	if !covers(fine, coarse) || len(fineClaims) == 0 || len(coarseClaims) == 0 {
+		return nil, false
+	}
+	add := func(name string, inCoarse, inFine *Tally) {
+		if swapped {
+			inCoarse, inFine = inFine, inCoarse
+		}
+		if inCoarse == nil || inFine == nil || *inCoarse != *inFine {
+			changed = append(changed, Claim{name, inCoarse, inFine})
+		}
+	}
+	partners, met := map[string]*Tally{}, map[string]bool{}
+	for _, c := range coarseClaims {
+		partners[c.name(fine)] = c.tally
+	}
+	for _, c := range fineClaims {
+		met[c.name(coarse)] = true
+		add(c.name(nil), partners[c.name(coarse)], c.tally)
+	}
+	for _, c := range coarseClaims {
+		if !met[c.name(fine)] {
+			add(c.name(nil), c.tally, nil)
+		}
+	}
+	others := slices.DeleteFunc(slices.Clone(changed), Claim.Flipped)
+	return append(slices.DeleteFunc(changed, func(c Claim) bool { return !c.Flipped() }), others...), true
 }

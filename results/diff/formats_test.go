@@ -71,7 +71,7 @@ func TestJUnitFailsTheTablesThatDiffer(t *testing.T) {
 func TestUsersTextStaysText(t *testing.T) {
 	const odd = "\x1b[2J\n```\n<b>@team]]>\u202e"
 	run := func(name string, held int32) diff.Run {
-		data := file("claim", column("claim", odd), column("held", held), column[int32]("of", 1), column(odd, held))
+		data := file("claim", column("claim", odd), column("held", held), column[int32]("of", 1), column("verdict", []string{"fails", "holds"}[held]), column(odd, held))
 		return runOf(name, map[string][]byte{"claims": data, "<b>": data})
 	}
 	r := must(diff.Runs(run(odd, 1), run("out", 0), diff.Options{}))

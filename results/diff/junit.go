@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"example.org/repro/pipeline/tabletext"
+	"example.org/repro/results/claim"
 )
 
 type junitSuites struct {
@@ -43,7 +44,7 @@ func (r *Report) WriteJUnit(w io.Writer) error {
 	for _, t := range r.Tables {
 		c := junitCase{Name: tabletext.Printable(t.Name), Class: "repro.tables"}
 		lines := t.lines(fullDetail)
-		if t.Name == claimsTable {
+		if t.Name == claim.Claims.Name() {
 			lines = append(r.claimLines(), lines...)
 		}
 		if t.Outcome == Different {

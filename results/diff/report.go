@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"example.org/repro/pipeline/manifest"
+	"example.org/repro/results/claim"
 )
 
 // Outcome is the result of comparing two tables or two runs.
@@ -27,6 +28,8 @@ type Report struct {
 	Outcome Outcome `json:"outcome"`
 	// Claims has the claims whose counts changed, those with a new verdict first.
 	Claims []Claim `json:"claims,omitempty"`
+	// ClaimsCompared is false if a run has no claims, or if each varies a key that the other does not.
+	ClaimsCompared bool `json:"claims_compared"`
 	// Causes has the stages that diverged though their input tables did not, in the order of the pipeline.
 	Causes []Divergence `json:"causes,omitempty"`
 	// Consequences has the stages that diverged after their input tables did.
@@ -50,9 +53,9 @@ type Claim struct {
 
 // Tally says in how many seeds or cases a claim held.
 type Tally struct {
-	Held    int64  `json:"held"`
-	Of      int64  `json:"of"`
-	Verdict string `json:"verdict"`
+	Held    int64         `json:"held" col:"held"`
+	Of      int64         `json:"of" col:"of"`
+	Verdict claim.Verdict `json:"verdict" col:"verdict"`
 }
 
 // Flipped reports whether the verdict changed.

@@ -14,6 +14,7 @@ import (
 	"example.org/repro/pipeline/digest"
 	"example.org/repro/pipeline/manifest"
 	"example.org/repro/pipeline/table"
+	"example.org/repro/results/claim"
 )
 
 const extension = ".arrow"
@@ -49,11 +50,11 @@ func Runs(old, new Run, opts Options) (*Report, error) {
 	}
 	r := &Report{Old: old.Name, New: new.Name, Outcome: Equal}
 	for _, name := range names {
-		t, claims, err := compareFiles(name, sides, opts.Tolerances)
+		t, err := r.compareFiles(name, sides, opts.Tolerances)
 		if err != nil {
 			return nil, err
 		}
-		r.Tables, r.Claims, r.Outcome = append(r.Tables, t), append(r.Claims, claims...), worse(r.Outcome, t.Outcome)
+		r.Tables, r.Outcome = append(r.Tables, t), worse(r.Outcome, t.Outcome)
 	}
 	if old.Manifest != nil && new.Manifest != nil {
 		r.explain(old.Manifest, new.Manifest)
@@ -183,7 +184,7 @@ func tableNames(sides [2]*side) []string {
 	return names
 }
 
-func compareFiles(name string, sides [2]*side, tolerances Tolerances) (Table, []Claim, error) {
+func (r *Report) compareFiles(name string, sides [2]*side, tolerances Tolerances) (Table, error) {
 	t := Table{Name: name}
 	for i, s := range sides {
 		if problem := s.disagreement(name); problem != "" {
@@ -192,24 +193,24 @@ func compareFiles(name string, sides [2]*side, tolerances Tolerances) (Table, []
 			t.Problems = append(t.Problems, "only in "+other.Name)
 		}
 	}
-	var claims []Claim
 	if sides[0].has(name) && sides[1].has(name) && sides[0].hashes[name] != sides[1].hashes[name] {
 		tables, err := t.parse(sides)
 		if err != nil {
-			return t, nil, err
+			return t, err
 		}
 		if tables[0] != nil && tables[1] != nil {
-			p, err := t.compare(tables[0], tables[1], [2]string{sides[0].Name, sides[1].Name}, tolerances)
+			_, err := t.compare(tables[0], tables[1], [2]string{sides[0].Name, sides[1].Name}, tolerances)
 			if err != nil {
-				return t, nil, fmt.Errorf("table %s in %w", name, err)
+				return t, fmt.Errorf("table %s in %w", name, err)
 			}
-			if name == claimsTable && p != nil {
-				claims = p.changedClaims()
+			if name == claim.Claims.Name() {
+				r.Claims, r.ClaimsCompared = changedClaims(tables[0], tables[1])
 			}
 		}
 	}
 	t.Outcome = t.outcome()
-	return t, claims, nil
+	r.ClaimsCompared = r.ClaimsCompared || name == claim.Claims.Name() && t.Outcome == Equal
+	return t, nil
 }
 
 // parse gives nil for a damaged file, and notes the problem.

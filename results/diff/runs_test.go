@@ -28,7 +28,8 @@ func (s study) run(name string) diff.Run {
 		"weights":   file("", column("value", 1+s.weight)),
 		"serp":      wavesFile(func(w *wave) { w.Value += s.weight * float64(w.Step/48) }),
 		"art_peaks": file("", column("peak", s.peak)),
-		"claims":    file("claim", column("claim", "art.maps", "n400.wave"), column("held", 1, s.held), column[int32]("of", 1, 1)),
+		"claims": file("claim", column("claim", "art.maps", "n400.wave"), column("held", 1, s.held), column[int32]("of", 1, 1),
+			column("verdict", "holds", []string{"fails", "holds"}[s.held])),
 	}
 	m := &manifest.Manifest{Request: manifest.Request{Seeds: []int32{1}, Params: param.Values{"train.rate": param.Value(s.rate)}}}
 	add := func(action manifest.Action, input, output string) {

@@ -55,8 +55,7 @@ func (t *Tally) String() string {
 
 // ClaimsSummary says how many verdicts changed. It is empty if the claims could not be compared.
 func (r *Report) ClaimsSummary() string {
-	i := slices.IndexFunc(r.Tables, func(t Table) bool { return t.Name == claimsTable })
-	if i < 0 || r.Tables[i].Outcome == Different && r.Tables[i].Key == nil {
+	if !r.ClaimsCompared {
 		return ""
 	}
 	switch flipped := len(slices.DeleteFunc(slices.Clone(r.Claims), func(c Claim) bool { return !c.Flipped() })); flipped {

@@ -3,18 +3,18 @@ package diffpage
 
 import (
 	_ "embed"
-	"errors"
 	"io"
-	"io/fs"
 	"slices"
-	"strconv"
 
+	"example.org/repro/pipeline/digest"
+	"example.org/repro/pipeline/manifest"
 	"example.org/repro/pipeline/stage"
-	"example.org/repro/results/charts"
+	"example.org/repro/results/chart"
 	"example.org/repro/results/diff"
 	"example.org/repro/results/figure"
 	"example.org/repro/results/findings"
 	"example.org/repro/results/page"
+	"example.org/repro/results/source"
 )
 
 //go:embed diff.html
@@ -32,7 +32,7 @@ type view struct {
 
 // Write writes a page that needs no other file. It draws the figures whose tables differ. A table that cannot be
 // drawn, because it is damaged or has other columns, is named on the page and is no error.
-func Write(w io.Writer, report *diff.Report, old, new diff.Run) error {
+func Write(w io.Writer, report *diff.Report, old, new diff.Run, charts []chart.Chart) error {
 	v := view{Report: report}
 	for i, t := range report.Tables {
 		if t.Outcome == diff.Equal {
@@ -41,12 +41,12 @@ func Write(w io.Writer, report *diff.Report, old, new diff.Run) error {
 			v.Changed = append(v.Changed, &report.Tables[i])
 		}
 	}
-	for _, chart := range charts.All() {
+	for _, c := range charts {
 		changed := slices.IndexFunc(v.Changed, func(t *diff.Table) bool {
-			return slices.ContainsFunc(chart.Reads, func(read stage.Table) bool { return read.Schema().Name == t.Name })
+			return slices.ContainsFunc(c.Reads, func(read stage.Table) bool { return read.Schema().Name == t.Name })
 		})
-		if changed >= 0 && !chart.Schematic {
-			v.overlay(chart, v.Changed[changed], old, new)
+		if changed >= 0 && !c.Schematic {
+			v.overlay(c, v.Changed[changed].Name, old, new)
 		}
 	}
 	text, err := page.Render(diffTemplate, v)
@@ -57,55 +57,44 @@ func Write(w io.Writer, report *diff.Report, old, new diff.Run) error {
 	return err
 }
 
-func (v *view) overlay(chart charts.Chart, changed *diff.Table, old, new diff.Run) {
-	var versions [2][]figure.Figure
+func (v *view) overlay(c chart.Chart, changed string, old, new diff.Run) {
+	var sheets [2]chart.Sheet
 	var points string
-	for i, run := range []diff.Run{old, new} {
-		source := sourceOf(run, changed)
-		var err error
-		if versions[i], _, err = chart.Draw(source); err != nil {
-			v.Undrawn = append(v.Undrawn, run.Name+": "+err.Error())
+	runs := [2]diff.Run{old, new}
+	for i, run := range runs {
+		labels := telling(run.Manifest, runs[1-i].Manifest, changed)
+		from := source.Stored(run.Manifest, run.Tables, labels)
+		if c.Draw(from, &sheets[i]); from.Err != nil {
+			v.Undrawn = append(v.Undrawn, run.Name+": "+from.Err.Error())
 			return
 		}
-		if name := (findings.Point{Point: source.Points[source.Point]}).Name(); name != "" {
-			points += " Of “" + run.Name + "”, the point " + name + " is shown."
+		if len(labels) > 0 {
+			points += " Of “" + run.Name + "”, the point " + findings.AtPoint{Point: stage.Point{Labels: labels}}.Name() + " is shown."
 		}
 	}
-	for _, later := range versions[1] {
-		if i := slices.IndexFunc(versions[0], func(f figure.Figure) bool { return f.Name == later.Name }); i >= 0 {
-			both := figure.Overlay(versions[0][i], later, old.Name)
+	for _, later := range sheets[1].Figures {
+		if i := slices.IndexFunc(sheets[0].Figures, func(f figure.Figure) bool { return f.Name == later.Name }); i >= 0 {
+			both := figure.Overlay(sheets[0].Figures[i], later, old.Name)
 			both.Caption = "“" + new.Name + "” is drawn over “" + old.Name + "”." + points + " " + later.Caption
 			v.Figures = append(v.Figures, page.Draw(both)...)
 		}
 	}
 }
 
-// sourceOf gives a run's tables: in a sweep, those of the point where a table changed most.
-func sourceOf(run diff.Run, changed *diff.Table) charts.Source {
-	source := charts.Source{Points: make([]stage.Point, 1), Parts: func(table string) []stage.Part {
-		data, err := fs.ReadFile(run.Tables, table+".arrow")
-		if errors.Is(err, fs.ErrNotExist) {
-			return nil
-		}
-		return []stage.Part{{Load: func() ([]byte, error) { return data, err }}}
-	}}
-	if run.Manifest != nil {
-		source.Points = findings.Points(run.Manifest)
+// telling picks the point of a sweep that best shows how a table differs from the other run's: the first whose rows that
+// run lacks, or else the first. A plain run has no labels.
+func telling(m, other *manifest.Manifest, name string) []stage.Label {
+	if len(m.Request.Points) == 0 {
+		return nil
 	}
-	if len(changed.Columns) > 0 && len(changed.Columns[0].Worst) > 0 {
-		worst := changed.Columns[0].Worst[0].Key
-		source.Point = max(0, slices.IndexFunc(source.Points, func(point stage.Point) bool {
-			return !slices.ContainsFunc(point.Labels, func(label stage.Label) bool {
-				i := slices.Index(changed.Key, label.Name)
-				return i >= 0 && !sameValue(worst[i], label.Value)
-			})
-		}))
+	shared := map[digest.Hash]bool{}
+	for _, part := range other.Table(name).Parts {
+		shared[part.Hash] = true
 	}
-	return source
-}
-
-func sameValue(a, b string) bool {
-	x, errA := strconv.ParseFloat(a, 64)
-	y, errB := strconv.ParseFloat(b, 64)
-	return a == b || errA == nil && errB == nil && x == y
+	t := m.Table(name)
+	differing := slices.IndexFunc(t.Parts, func(part manifest.Part) bool { return !shared[part.Hash] })
+	point := slices.IndexFunc(m.Request.Points, func(p manifest.Point) bool {
+		return differing >= 0 && slices.Equal(manifest.At(p.Labels, t.Axes), t.Parts[differing].At)
+	})
+	return m.Request.Points[max(point, 0)].Labels
 }

@@ -2,82 +2,110 @@
 package findings
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"example.org/repro/pipeline/stage"
-	"example.org/repro/results/claimrows"
-	"example.org/repro/stages/n400/n400rows"
+	"example.org/repro/results/claim"
 )
 
-// readingLabel is the single label of a study of named readings.
-const readingLabel = "reading"
+// About is what a reader is told of a model.
+type About struct {
+	// Name is short and in lower case. It chooses the model, and starts the ids of its claims.
+	Name            string
+	Title, Citation string
+	// Legend explains the words and brackets of the evidence.
+	Legend string
+	// Sources says which published numbers there are to compare with, or that there are none.
+	Sources string
+	Caveats []Caveat
+}
 
-// Study is the findings at each point of a run. A plain run has one point, without labels.
-type Study []Point
+// Caveat is something that the reproduction does not show. Its Gist is one sentence.
+type Caveat struct {
+	// Claim is the topic of the claim that it qualifies, if it is about one.
+	Claim      string
+	Gist, Text string
+}
 
-// Point is the findings at one setting. A point that failed has no claims.
-type Point struct {
+// Run is the findings at each point of a run. A plain run has one point, without labels.
+type Run []AtPoint
+
+// AtPoint is the findings at one point. It has none if the point failed.
+type AtPoint struct {
 	stage.Point
-	Claims []Claim
+	Claims    []Claim
+	Published []Comparison
 }
 
-// Claim is a claim with the numbers behind it.
-type Claim struct {
-	claimrows.Claim
-	Evidence []claimrows.Figure
-}
+// Tables lists those that Read needs.
+var Tables = []stage.Table{claim.Claims, claim.Evidence, claim.Published}
 
-// New is a study without findings yet.
-func New(points []stage.Point) Study {
-	study := make(Study, len(points))
-	for i, point := range points {
-		study[i].Point = point
+// Read takes the findings from the inputs of a stage that gathers.
+func Read(env *stage.Env) (Run, error) {
+	run := make(Run, len(env.Points))
+	for i, point := range env.Points {
+		run[i].Point = point
 	}
-	return study
-}
-
-// AddClaims appends claims to a point.
-func (s Study) AddClaims(point int, rows []claimrows.Claim) {
-	for _, row := range rows {
-		s[point].Claims = append(s[point].Claims, Claim{Claim: row})
-	}
-}
-
-// AddEvidence hands numbers to a point's claims.
-func (s Study) AddEvidence(point int, rows []claimrows.Figure) {
-	for _, row := range rows {
-		if claim := s[point].Claim(row.Claim); claim != nil {
-			claim.Evidence = append(claim.Evidence, row)
+	errClaims := stage.Each(env, claim.Claims, func(point int, rows []claim.Tally) error {
+		for _, row := range rows {
+			run[point].Claims = append(run[point].Claims, Claim{Tally: row})
 		}
-	}
+		return nil
+	})
+	errEvidence := stage.Each(env, claim.Evidence, func(point int, rows []claim.Estimate) error {
+		for _, row := range rows {
+			if c := run[point].Claim(row.ID); c != nil {
+				c.Evidence = append(c.Evidence, row)
+			}
+		}
+		return nil
+	})
+	return run, cmp.Or(errClaims, errEvidence, stage.Each(env, claim.Published, func(point int, rows []claim.Comparison) error {
+		for _, row := range rows {
+			run[point].Published = append(run[point].Published, Comparison{row})
+		}
+		return nil
+	}))
 }
 
 // Keys names the labels of the points. A plain run has none.
-func (s Study) Keys() []string {
+func (r Run) Keys() []string {
 	var keys []string
-	for _, label := range s[0].Labels {
+	for _, label := range r[0].Labels {
 		keys = append(keys, label.Name)
 	}
 	return keys
 }
 
 // IsSweep reports whether the points have labels.
-func (s Study) IsSweep() bool { return len(s[0].Labels) > 0 }
+func (r Run) IsSweep() bool { return len(r[0].Labels) > 0 }
 
 // IsReadings reports whether the points are named readings.
-func (s Study) IsReadings() bool { return slices.Equal(s.Keys(), []string{readingLabel}) }
+func (r Run) IsReadings() bool { return slices.Equal(r.Keys(), []string{stage.Reading}) }
+
+// Shown picks the point whose figures and evidence a report shows: the first with results, and of a grid the first at
+// which every claim was judged, if there is one.
+func (r Run) Shown() int {
+	ran := func(at AtPoint) bool { return at.Failure == "" }
+	judged := slices.IndexFunc(r, func(at AtPoint) bool { return ran(at) && at.count(claim.NotJudged) == 0 })
+	if judged >= 0 && !r.IsReadings() {
+		return judged
+	}
+	return max(slices.IndexFunc(r, ran), 0)
+}
 
 // Claims has each claim once, from the first point that has a headline for it, or else the first that has it at all.
-func (s Study) Claims() []Claim {
-	var all Point
-	for _, point := range s {
-		for _, claim := range point.Claims {
-			if known := all.Claim(claim.ID()); known == nil {
-				all.Claims = append(all.Claims, claim)
-			} else if known.Headline() == nil && claim.Headline() != nil {
-				*known = claim
+func (r Run) Claims() []Claim {
+	var all AtPoint
+	for _, at := range r {
+		for _, c := range at.Claims {
+			if known := all.Claim(c.ID); known == nil {
+				all.Claims = append(all.Claims, c)
+			} else if known.Headline() == nil && c.Headline() != nil {
+				*known = c
 			}
 		}
 	}
@@ -85,161 +113,95 @@ func (s Study) Claims() []Claim {
 }
 
 // Failed lists the points without results.
-func (s Study) Failed() []Point {
-	return slices.DeleteFunc(slices.Clone(s), func(p Point) bool { return p.Failure == "" })
+func (r Run) Failed() Run {
+	return slices.DeleteFunc(slices.Clone(r), func(at AtPoint) bool { return at.Failure == "" })
 }
 
-// Claim finds a claim by its id, or is nil.
-func (p Point) Claim(id string) *Claim {
-	for i := range p.Claims {
-		if p.Claims[i].ID() == id {
-			return &p.Claims[i]
-		}
-	}
-	return nil
+// Doubtful lists the points at which a claim fails, for some seed at least.
+func (r Run) Doubtful() Run {
+	return slices.DeleteFunc(slices.Clone(r), func(at AtPoint) bool { return !slices.ContainsFunc(at.Claims, Claim.Failing) })
 }
 
-// Name is a reading's name, or the point's settings.
-func (p Point) Name() string {
-	settings := make([]string, len(p.Labels))
-	for i, label := range p.Labels {
-		if settings[i] = label.Value; label.Name != readingLabel {
-			settings[i] = label.Name + " = " + label.Value
-		}
+// Tally counts the points in a sentence.
+func (r Run) Tally() string {
+	sentence := fmt.Sprintf("%d points over %s", len(r), strings.Join(r.Keys(), ", "))
+	if r.IsReadings() {
+		sentence = fmt.Sprintf("%d readings", len(r))
 	}
-	return strings.Join(settings, ", ")
-}
-
-// Tally counts the verdicts in a sentence.
-func (p Point) Tally() string {
-	counts := map[claimrows.Verdict]int{}
-	for _, claim := range p.Claims {
-		counts[claim.Verdict]++
+	if n := len(r.Failed()); n > 0 {
+		sentence += fmt.Sprintf(", of which %d gave no results", n)
 	}
-	if counts[claimrows.Holds] == len(p.Claims) {
-		return fmt.Sprintf("All %d claims hold.", len(p.Claims))
-	}
-	sentence := fmt.Sprintf("%d of %d claims hold", counts[claimrows.Holds], len(p.Claims))
-	for _, other := range []struct {
-		verdict claimrows.Verdict
-		words   string
-	}{
-		{claimrows.Mixed, "held for some seeds only"}, {claimrows.Fails, "failed"},
-		{claimrows.NotJudged, "not judged"}, {claimrows.NotApplicable, "not applicable"},
-	} {
-		if n := counts[other.verdict]; n > 0 {
-			sentence += fmt.Sprintf("; %d %s", n, other.words)
-		}
+	if n := len(r.Doubtful()); n > 0 {
+		sentence += fmt.Sprintf("; at %d, a claim fails", n)
 	}
 	return sentence + "."
 }
 
 // SignKey explains the short forms of Claim.Sign that occur.
-func (s Study) SignKey() string {
+func (r Run) SignKey() string {
 	var key []string
 	explain := func(words string, test func(Claim) bool) {
-		if slices.ContainsFunc(s, func(p Point) bool { return slices.ContainsFunc(p.Claims, test) }) {
+		if slices.ContainsFunc(r, func(at AtPoint) bool { return slices.ContainsFunc(at.Claims, test) }) {
 			key = append(key, words)
 		}
 	}
 	explain("k/n: held for k of the n seeds that were judged.", Claim.Counted)
-	explain("n/j: not judged, as a network did not learn.", func(c Claim) bool { return c.Verdict == claimrows.NotJudged })
-	explain("n/a: not applicable.", func(c Claim) bool { return c.Verdict == claimrows.NotApplicable })
+	explain("n/j: not judged, as the model did not learn.", func(c Claim) bool { return c.Verdict == claim.NotJudged })
+	explain("n/a: not applicable.", func(c Claim) bool { return c.Verdict == claim.NotApplicable })
 	return strings.Join(key, " ")
 }
 
-// Seeds is the largest number of seeds behind any number.
-func (s Study) Seeds() int {
-	seeds := 1
-	for _, point := range s {
-		for _, claim := range point.Claims {
-			seeds = max(seeds, claim.seeds())
+// Seeds is the largest number of seeds behind any claim.
+func (r Run) Seeds() int {
+	seeds := int32(1)
+	for _, at := range r {
+		for _, c := range at.Claims {
+			seeds = max(seeds, c.Of+c.Unjudged)
 		}
-	}
-	return seeds
-}
-
-func (c Claim) seeds() int {
-	seeds := c.Of
-	for _, figure := range c.Evidence {
-		seeds = max(seeds, figure.N)
 	}
 	return int(seeds)
 }
 
-// Counted reports whether the outcome is a count of seeds.
-func (c Claim) Counted() bool { return c.Of > 0 && c.seeds() > 1 }
-
-// ID is the claim's id, such as n400.wave.
-func (c Claim) ID() string { return c.Claim.Claim }
-
-// Model is the part of the id before the dot.
-func (c Claim) Model() string {
-	model, _, _ := strings.Cut(c.ID(), ".")
-	return model
+// Claim finds a claim by its id, or is nil.
+func (at AtPoint) Claim(id string) *Claim {
+	i := slices.IndexFunc(at.Claims, func(c Claim) bool { return c.ID == id })
+	if i < 0 {
+		return nil
+	}
+	return &at.Claims[i]
 }
 
-// Topic is the part of the id after the dot.
-func (c Claim) Topic() string { return strings.TrimPrefix(c.ID(), c.Model()+".") }
-
-// Outcome is the verdict, as a count if there is more than one seed or case.
-func (c Claim) Outcome() string {
-	if !c.Counted() {
-		return string(c.Verdict)
-	}
-	outcome := fmt.Sprintf("held in %d of %d", c.Held, c.Of)
-	if others := c.seeds() - int(c.Of); others > 0 {
-		outcome += fmt.Sprintf(" (%d more not judged)", others)
-	}
-	return outcome
+// Of keeps one model's findings.
+func (at AtPoint) Of(model string) AtPoint {
+	at.Claims = slices.DeleteFunc(slices.Clone(at.Claims), func(c Claim) bool { return c.Model() != model })
+	at.Published = slices.DeleteFunc(slices.Clone(at.Published), func(c Comparison) bool { return c.Model != model })
+	return at
 }
 
-// Sign is the outcome in a few characters.
-func (c Claim) Sign() string {
-	switch {
-	case c.Counted():
-		return fmt.Sprintf("%d/%d", c.Held, c.Of)
-	case c.Verdict == claimrows.NotApplicable:
-		return "n/a"
-	case c.Verdict == claimrows.NotJudged:
-		return "n/j"
+// Name is a reading's name, or the point's settings.
+func (at AtPoint) Name() string {
+	settings := make([]string, len(at.Labels))
+	for i, label := range at.Labels {
+		settings[i] = strings.TrimPrefix(label.Name+" = ", stage.Reading+" = ") + label.Value
 	}
-	return string(c.Verdict)
+	return strings.Join(settings, ", ")
 }
 
-// Headline is the number that sums up the claim for the model, or nil.
-func (c Claim) Headline() *claimrows.Figure { return c.headline(false) }
+func (at AtPoint) count(verdict claim.Verdict) int {
+	return len(slices.DeleteFunc(slices.Clone(at.Claims), func(c Claim) bool { return c.Verdict != verdict }))
+}
 
-// ControlHeadline is the same number for the control network, or nil.
-func (c Claim) ControlHeadline() *claimrows.Figure { return c.headline(true) }
-
-func (c Claim) headline(control bool) *claimrows.Figure {
-	for i, figure := range c.Evidence {
-		if figure.Headline && isControl(figure) == control {
-			return &c.Evidence[i]
+// Tally counts the verdicts in a sentence.
+func (at AtPoint) Tally() string {
+	if at.count(claim.Holds) == len(at.Claims) && len(at.Claims) > 1 {
+		return fmt.Sprintf("All %d claims hold.", len(at.Claims))
+	}
+	sentence := fmt.Sprintf("%d of %d claims hold", at.count(claim.Holds), len(at.Claims))
+	words := map[claim.Verdict]string{claim.Mixed: "held for some seeds only", claim.Fails: "failed"}
+	for _, verdict := range []claim.Verdict{claim.Mixed, claim.Fails, claim.NotJudged, claim.NotApplicable} {
+		if n := at.count(verdict); n > 0 {
+			sentence += fmt.Sprintf("; %d %s", n, cmp.Or(words[verdict], string(verdict)))
 		}
 	}
-	return nil
-}
-
-func isControl(f claimrows.Figure) bool { return f.Network == string(n400rows.Control) }
-
-// HeadlineMean is the headline's number, or empty.
-func (c Claim) HeadlineMean() string {
-	if headline := c.Headline(); headline != nil {
-		return mean(*headline)
-	}
-	return ""
-}
-
-// HeadlineName says what the headline measures, or is empty.
-func (c Claim) HeadlineName() string {
-	headline := c.Headline()
-	switch {
-	case headline == nil:
-		return ""
-	case headline.Group == "":
-		return withUnit(headline.Quantity, headline.Unit)
-	}
-	return withUnit(headline.Quantity+" ("+headline.Group+")", headline.Unit)
+	return sentence + "."
 }

@@ -4,8 +4,9 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
-	"example.org/repro/results/claimrows"
+	"example.org/repro/results/claim"
 )
 
 // Grid is quantities that were measured on the same groups.
@@ -21,9 +22,10 @@ type Row struct {
 	Cells    []Cell
 }
 
-// Cell has the model's number and the control's; either may be empty.
+// Cell has the model's number and those of its controls; either may be missing.
 type Cell struct {
-	Model, Control string
+	Model    string
+	Controls []string
 }
 
 // Grouped reports whether the columns have names.
@@ -32,13 +34,13 @@ func (g Grid) Grouped() bool { return !slices.Equal(g.Groups, []string{""}) }
 // Grids lays out the evidence, in its own order.
 func (c Claim) Grids() []Grid {
 	var quantities []Grid // of one row each
-	for _, figure := range c.Evidence {
-		name := withUnit(figure.Quantity, figure.Unit)
+	for _, e := range c.Evidence {
+		name := withUnit(e.Quantity, e.Unit)
 		i := slices.IndexFunc(quantities, func(g Grid) bool { return g.Rows[0].Quantity == name })
 		if i < 0 {
 			i, quantities = len(quantities), append(quantities, Grid{Rows: []Row{{Quantity: name}}})
 		}
-		quantities[i].put(figure)
+		quantities[i].put(e, c.isControl(e))
 	}
 	var grids []Grid
 	for _, quantity := range quantities {
@@ -52,16 +54,16 @@ func (c Claim) Grids() []Grid {
 	return grids
 }
 
-func (g *Grid) put(figure claimrows.Figure) {
+func (g *Grid) put(e claim.Estimate, control bool) {
 	row := &g.Rows[0]
-	column := slices.Index(g.Groups, figure.Group)
+	column := slices.Index(g.Groups, e.Group)
 	if column < 0 {
-		column, g.Groups, row.Cells = len(g.Groups), append(g.Groups, figure.Group), append(row.Cells, Cell{})
+		column, g.Groups, row.Cells = len(g.Groups), append(g.Groups, e.Group), append(row.Cells, Cell{})
 	}
-	if isControl(figure) {
-		row.Cells[column].Control = estimate(figure)
+	if cell := &row.Cells[column]; control {
+		cell.Controls = append(cell.Controls, estimate(e))
 	} else {
-		row.Cells[column].Model = estimate(figure)
+		cell.Model = estimate(e)
 	}
 }
 
@@ -72,18 +74,17 @@ func withUnit(quantity, unit string) string {
 	return quantity + ", " + unit
 }
 
-// mean is a figure's mean to the digits that are worth reading.
-func mean(f claimrows.Figure) string { return round(f.Mean, decimals(f)) }
-
 // estimate is the mean, with half the width of its 95% interval if there are several seeds.
-func estimate(f claimrows.Figure) string {
+func estimate(f claim.Estimate) string {
+	mean := round(f.Mean, decimals(f))
 	if f.N < 2 {
-		return mean(f)
+		return mean
 	}
-	return mean(f) + " ±" + round((f.High-f.Low)/2, decimals(f))
+	return mean + " ±" + round((f.High-f.Low)/2, decimals(f))
 }
 
-func decimals(f claimrows.Figure) int {
+// decimals is how many are worth reading.
+func decimals(f claim.Estimate) int {
 	switch size := math.Abs(f.Mean); {
 	case f.Unit == "%":
 		return 1
@@ -99,5 +100,9 @@ func round(x float64, decimals int) string {
 	if math.Abs(x) >= 1e6 {
 		return strconv.FormatFloat(x, 'g', 3, 64)
 	}
-	return strconv.FormatFloat(x, 'f', decimals, 64)
+	text := strconv.FormatFloat(x, 'f', decimals, 64)
+	if strings.Trim(text, "-0.") == "" {
+		return strings.TrimPrefix(text, "-")
+	}
+	return text
 }

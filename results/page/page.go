@@ -20,7 +20,7 @@ var (
 // Figure is a figure that has been drawn.
 type Figure struct {
 	Name, Caption string
-	SVG           figure.SVG
+	SVG           figure.SVG `json:"-"`
 }
 
 // Draw draws figures for a page.

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"example.org/repro/pipeline/param"
-	"example.org/repro/results/findings"
 	"example.org/repro/results/page"
 )
 
@@ -64,7 +63,7 @@ func (v view) Changes() []parameter {
 
 // Readings says what each named reading changes, or is nil for other runs.
 func (v view) Readings() *page.Table {
-	if !findings.New(findings.Points(v.Manifest)).IsReadings() {
+	if !v.Findings.IsReadings() {
 		return nil
 	}
 	table := &page.Table{Caption: "What each reading changes.", Heads: []string{"Reading", "Parameters"}}

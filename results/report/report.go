@@ -1,10 +1,16 @@
-// Package report makes report.html in two steps. Page writes what follows from the tables, which can be cached, and
-// Finish adds what belongs to one run.
+// Package report makes report.html in two steps. Draw makes the figures, which a stage can cache; Page sets them among
+// the findings and what belongs to one run.
 package report
 
 import (
+	"cmp"
 	_ "embed"
+	"encoding/json"
+	"slices"
 
+	"example.org/repro/pipeline/digest"
+	"example.org/repro/pipeline/manifest"
+	"example.org/repro/pipeline/param"
 	"example.org/repro/results/findings"
 	"example.org/repro/results/page"
 )
@@ -12,40 +18,67 @@ import (
 var (
 	//go:embed report.html
 	reportTemplate string
-	//go:embed caveats.html
-	caveatsTemplate string
+	//go:embed run.html
+	runTemplate string
 )
 
-// Section is a heading with its figures and tables.
-type Section struct {
-	Title   string
-	Figures []page.Figure
-	Tables  []page.Table
+// Run is what the page shows.
+type Run struct {
+	// Manifest lists, among its files, those that Draw made.
+	Manifest *manifest.Manifest
+	// Load reads one of those files.
+	Load     func(digest.Hash) ([]byte, error)
+	Models   []findings.About
+	Findings findings.Run
+	// Params declares every parameter, in the order of display.
+	Params []param.Decl
+	Stages []Stage
 }
 
-// Content is what the cached page shows.
-type Content struct {
-	Study findings.Study
-	// Overview has a sweep's figures across points.
-	Overview []page.Figure
-	// Shown is the point that the evidence and the sections are about.
-	Shown    findings.Point
-	Sections []Section
+// view is what the templates see.
+type view struct {
+	Run
+	Sections []parameterSection
+	// Shown is the point that the evidence and the figures are about.
+	Shown    findings.AtPoint
+	Exhibits []exhibit
 }
 
-// Add puts figures and tables at the end of the page, under a heading that is new or the last.
-func (c *Content) Add(title string, figures []page.Figure, tables []page.Table) {
-	if len(figures)+len(tables) == 0 {
-		return
+// Page writes the report.
+func Page(run Run) ([]byte, error) {
+	v := view{Run: run, Sections: parameterSections(run), Shown: run.Findings[run.Findings.Shown()]}
+	files := map[string]digest.Hash{}
+	for _, file := range run.Manifest.Files {
+		files[file.Name] = file.Hash
 	}
-	if len(c.Sections) == 0 || c.Sections[len(c.Sections)-1].Title != title {
-		c.Sections = append(c.Sections, Section{Title: title})
+	index, err := run.Load(files[IndexName])
+	if err == nil {
+		err = json.Unmarshal(index, &v.Exhibits)
 	}
-	last := &c.Sections[len(c.Sections)-1]
-	last.Figures, last.Tables = append(last.Figures, figures...), append(last.Tables, tables...)
+	for _, e := range v.Exhibits {
+		for i, f := range e.Figures {
+			svg, errLoad := run.Load(files[figuresDir+f.Name+".svg"])
+			e.Figures[i].SVG, err = svg, cmp.Or(err, errLoad)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return page.Render(runTemplate+reportTemplate, v)
 }
 
-// Page writes the report, with places for Finish to fill.
-func Page(content Content) ([]byte, error) {
-	return page.Render(caveatsTemplate+reportTemplate, content)
+// At lists the exhibits for a place on the page.
+func (v view) At(model, claim, section string) []exhibit {
+	return slices.DeleteFunc(slices.Clone(v.Exhibits), func(e exhibit) bool { return e.place != place{model, claim, section} })
+}
+
+// OwnSections lists the headings of the user's own results, with their models.
+func (v view) OwnSections() []place {
+	var places []place
+	for _, e := range v.Exhibits {
+		if e.Section != "" && !slices.Contains(places, e.place) {
+			places = append(places, e.place)
+		}
+	}
+	return places
 }

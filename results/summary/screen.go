@@ -6,7 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"example.org/repro/results/claimrows"
+	"example.org/repro/results/claim"
 )
 
 const (
@@ -26,11 +26,11 @@ const (
 	unsure tone = "33"
 )
 
-func toneOf(verdict claimrows.Verdict) tone {
+func toneOf(verdict claim.Verdict) tone {
 	switch verdict {
-	case claimrows.Holds:
+	case claim.Holds:
 		return good
-	case claimrows.Fails:
+	case claim.Fails:
 		return bad
 	}
 	return unsure
@@ -91,14 +91,6 @@ func columnWidths(rows [][]cell) []int {
 		}
 	}
 	return widths
-}
-
-func fits(indent string, rows [][]cell) bool {
-	used := len(indent) - gap
-	for _, width := range columnWidths(rows) {
-		used += width + gap
-	}
-	return used <= screenWidth
 }
 
 // table aligns rows. Columns that do not fit continue below, after the first `fixed` columns again.

@@ -3,79 +3,63 @@ package summary
 
 import (
 	"io"
-	"slices"
 
-	"example.org/repro/pipeline/manifest"
 	"example.org/repro/results/findings"
 )
 
-// Run is what a summary is made from.
-type Run struct {
-	Manifest *manifest.Manifest
-	// Claims and Evidence are the files of the merged tables of those names, or nil if the run has none.
-	Claims, Evidence []byte
-}
-
-// Write prints the claims of a plain run with the numbers behind them, or a table of a sweep's points and claims.
-// A plain run without claims prints nothing.
-func Write(w io.Writer, run Run, colour bool) error {
-	study, err := findings.Read(run.Manifest, run.Claims, run.Evidence)
-	if err != nil {
-		return err
-	}
+// Write prints a plain run's verdicts and published numbers, or a table of a sweep's points and claims. A plain run
+// without claims prints nothing.
+func Write(w io.Writer, models []findings.About, run findings.Run, colour bool) error {
 	out := &screen{colour: colour}
 	switch {
-	case study.IsSweep():
-		out.sweep(study)
-	case len(study[0].Claims) > 0:
-		out.claims(study)
+	case run.IsSweep():
+		out.sweep(run)
+	case len(run[0].Claims)+len(run[0].Published) > 0:
+		for _, model := range models {
+			out.model(model, run[0].Of(model.Name))
+		}
+		if run.Seeds() > 1 {
+			out.paragraph("", "Numbers are means over the seeds that were judged, ± half their 95% interval.", faint)
+		}
+		out.paragraph("", run[0].Tally()+" `repro show evidence` has their numbers.", strong)
 	}
-	_, err = io.WriteString(w, out.String())
+	if out.Len() > 0 {
+		out.WriteByte('\n')
+	}
+	_, err := io.WriteString(w, out.String())
 	return err
 }
 
-func (s *screen) claims(study findings.Study) {
-	point := study[0]
-	var heads [][]cell
-	for _, claim := range point.Claims {
-		heads = append(heads, []cell{{text: claim.ID(), tone: strong}, {text: claim.Outcome(), tone: toneOf(claim.Verdict)}})
+func (s *screen) model(about findings.About, found findings.AtPoint) {
+	var verdicts [][]cell
+	for _, c := range found.Claims {
+		verdicts = append(verdicts, []cell{{c.ID, strong}, {c.Outcome(), toneOf(c.Verdict)}})
 	}
-	widths := columnWidths(heads)
-	for i, claim := range point.Claims {
-		s.row("", heads[i], widths)
-		s.paragraph("  ", claim.Statement, faint)
-		for _, grid := range claim.Grids() {
-			const indent = "    "
-			s.table(indent, evidenceRows(grid, fits(indent, evidenceRows(grid, true))), 1)
+	for i, c := range found.Claims {
+		row := verdicts[i]
+		if c.Headline() != nil {
+			row = append(row, cell{c.HeadlineName() + ": " + c.HeadlineMean(), faint})
 		}
+		s.row("", row, columnWidths(verdicts))
+		if i == 0 || c.Reason != found.Claims[i-1].Reason {
+			s.paragraph("  ", c.Reason, plain)
+		}
+	}
+	rows := [][]cell{heading([]string{"", "published", "ours"})}
+	for _, c := range found.Published {
+		outcome := cell{c.Outcome(), good}
+		if c.Missed {
+			outcome.tone = bad
+		}
+		if c.N > 0 {
+			rows = append(rows, []cell{{text: c.Quantity}, {text: c.Theirs()}, {text: c.Estimate()}, outcome})
+		}
+	}
+	switch {
+	case len(found.Published) == 0:
+		s.paragraph("  ", about.Sources, faint)
+	case len(rows) > 1:
+		s.table("  ", rows, 1)
 	}
 	s.WriteByte('\n')
-	key := "In brackets: the control, without alpha."
-	if study.Seeds() > 1 {
-		key = "Means over seeds ± half their 95% interval. " + key
-	}
-	s.paragraph("", key, faint)
-	s.paragraph("", point.Tally(), strong)
-}
-
-// evidenceRows puts the control's numbers in brackets beside the model's, or in a row below them.
-func evidenceRows(grid findings.Grid, beside bool) [][]cell {
-	var rows [][]cell
-	if grid.Grouped() {
-		rows = append(rows, heading(append([]string{""}, grid.Groups...)))
-	}
-	for _, row := range grid.Rows {
-		model, control := []cell{{text: row.Quantity}}, []cell{{text: "  control"}}
-		for _, numbers := range row.Cells {
-			if beside && numbers.Control != "" {
-				numbers = findings.Cell{Model: numbers.Model + " (" + numbers.Control + ")"}
-			}
-			model, control = append(model, cell{text: numbers.Model}), append(control, cell{text: numbers.Control})
-		}
-		rows = append(rows, model)
-		if slices.ContainsFunc(control[1:], func(c cell) bool { return c.text != "" }) {
-			rows = append(rows, control)
-		}
-	}
-	return rows
 }

@@ -2,86 +2,87 @@ package summary
 
 import (
 	"fmt"
-	"io"
-	"strconv"
 	"strings"
 	"testing"
 	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
 
-	"example.org/repro/pipeline/manifest"
 	"example.org/repro/pipeline/stage"
-	"example.org/repro/pipeline/table"
-	"example.org/repro/results/charts/charttest"
-	"example.org/repro/results/claimrows"
-	"example.org/repro/stages/n400/n400rows"
+	"example.org/repro/results/claim"
+	"example.org/repro/results/findings"
 )
 
-func printed(t *testing.T, run Run, colour bool) string {
+func printed(t *testing.T, run findings.Run, colour bool) string {
 	t.Helper()
 	var out strings.Builder
-	if err := Write(&out, run, colour); err != nil {
+	if err := Write(&out, []findings.About{{Name: "n400"}, {Name: "artphone", Sources: "No numbers are known."}}, run, colour); err != nil {
 		t.Fatal(err)
 	}
-	return out.String()
+	return strings.TrimSuffix(out.String(), "\n")
 }
 
-func expect(t *testing.T, run Run, want string) {
+func expect(t *testing.T, run findings.Run, want string) {
 	t.Helper()
 	if diff := cmp.Diff(strings.TrimPrefix(want, "\n"), printed(t, run, false)); diff != "" {
 		t.Errorf("%s\n%s", diff, printed(t, run, false))
 	}
 }
 
-func runOf(tables charttest.Tables) Run {
-	return Run{&manifest.Manifest{}, tables["claims"][0], tables["evidence"][0]}
-}
-
-func plainRun(t testing.TB, seeds int, types ...n400rows.Type) Run {
-	return runOf(charttest.Study{Seeds: seeds, Types: types, Gain: 0.5}.Tables(t))
+// found has a claim over some seeds, which holds from a gain of 1, and one without randomness.
+func found(seeds int32, gain float64) findings.AtPoint {
+	repetition := claim.Tally{ID: "n400.repetition", Of: seeds, Verdict: claim.Fails, Reason: "Seed 1: t is 2."}
+	if gain >= 1 {
+		repetition = claim.Tally{ID: repetition.ID, Held: seeds, Of: seeds, Verdict: claim.Holds}
+	}
+	return findings.AtPoint{Claims: []findings.Claim{
+		{Tally: repetition, Evidence: []claim.Estimate{{Quantity: "window reduction", Group: "word", Unit: "%", Mean: 50 * gain, Headline: true}}},
+		{
+			Tally:    claim.Tally{ID: "artphone.reversal", Held: 1, Of: 1, Verdict: claim.Holds},
+			Evidence: []claim.Estimate{{Quantity: "share of LH", Unit: "%", Mean: 25, Headline: true}},
+		},
+	}}
 }
 
 // sweepRun has a point for each value. The point "9" fails, and each other's gain is its place, counting from 0.
-func sweepRun(t testing.TB, key string, values ...string) Run {
-	m := &manifest.Manifest{Failures: map[int]string{}}
-	points := make([]charttest.Tables, len(values))
+func sweepRun(key string, values ...string) findings.Run {
+	run := make(findings.Run, len(values))
 	for i, value := range values {
-		m.Request.Points = append(m.Request.Points, manifest.Point{Labels: []stage.Label{{Name: key, Value: value}}})
-		if value != "9" {
-			points[i] = charttest.Study{Seeds: 2, Types: n400rows.Types, Gain: float64(i)}.Tables(t)
-		} else {
-			m.Failures[i] = "the loss became NaN"
+		if run[i].Failure = "the loss became NaN"; value != "9" {
+			run[i] = found(2, float64(i))
 		}
+		run[i].Labels = []stage.Label{{Name: key, Value: value}}
 	}
-	keys := func(point int) []*table.Column {
-		if number, err := strconv.ParseFloat(values[point], 64); err == nil && key != "reading" {
-			return []*table.Column{table.Constant(key, number)}
-		}
-		return []*table.Column{table.Constant(key, values[point])}
-	}
-	return Run{m, charttest.Merge(t, "claims", points, keys), charttest.Merge(t, "evidence", points, keys)}
+	return run
 }
 
 func TestPlainRun(t *testing.T) {
-	expect(t, plainRun(t, 1, n400rows.Word, n400rows.Pseudoword), `
-n400.repetition    fails
-  Repetition shrinks the wave.
-                             word        pseudoword
-    window reduction, %      25.0 (5.0)  25.0 (5.0)
-    whole item reduction, %  25.0 (5.0)  25.0 (5.0)
-    peak reduction, %        25.0 (5.0)  25.0 (5.0)
-artphone.reversal  holds
-  The reversal occurs.
-    share of LH, %  25.0
+	at := found(2, 0.5)
+	at.Claims[0].Unjudged = 18
+	for _, c := range []claim.Comparison{
+		{Model: "n400", Quantity: "peak", Published: .42, Ours: .5, Low: .4, High: .6, N: 2, Fitted: true},
+		{Model: "n400", Quantity: "effect", Ours: -.0001, Low: -.0001, High: -.0001, N: 1, Missed: true},
+		{Model: "n400", Quantity: "unmeasured"},
+	} {
+		at.Published = append(at.Published, findings.Comparison{Comparison: c})
+	}
+	expect(t, findings.Run{at}, `
+n400.repetition  held in 0 of 2 (18 more not judged)  window reduction (word), %: 25.0
+  Seed 1: t is 2.
+          published  ours
+  peak    0.42       0.500 ±0.100  matched (fitted)
+  effect  0          0.000         missed
 
-In brackets: the control, without alpha.
-1 of 2 claims hold; 1 failed.
+artphone.reversal  holds  share of LH, %: 25.0
+  No numbers are known.
+
+Numbers are means over the seeds that were judged, ± half their 95% interval.
+1 of 2 claims hold; 1 failed. `+"`repro show evidence`"+` has their numbers.
 `)
 }
 
 func TestSweep(t *testing.T) {
-	expect(t, sweepRun(t, "train.rate", "0.00001", "9", "1e-3"), `
+	expect(t, sweepRun("train.rate", "0.00001", "9", "1e-3"), `
 n400
   train.rate  repetition
   0.00001     0/2: 0.0
@@ -98,73 +99,51 @@ The number beside each verdict:
   n400.repetition    window reduction (word), %
   artphone.reversal  share of LH, %
 k/n: held for k of the n seeds that were judged.
-1 of 3 points failed:
+3 points over train.rate, of which 1 gave no results; at 1, a claim fails.
   train.rate = 9:
     the loss became NaN
 `)
 }
 
 func TestOneReasonForSeveralPoints(t *testing.T) {
-	run := sweepRun(t, "train.rate", "1", "2", "3")
-	run.Claims, run.Evidence = nil, nil
-	run.Manifest.Failures = map[int]string{0: "no words", 1: "no words", 2: "no words"}
-	expect(t, run, "3 of 3 points failed:\n  train.rate = 1 and 2 more:\n    no words\n")
+	run := sweepRun("train.rate", "9", "9", "9")
+	expect(t, run, "3 points over train.rate, of which 3 gave no results.\n  train.rate = 9 and 2 more:\n    the loss became NaN\n")
 }
 
 func TestReadings(t *testing.T) {
-	expect(t, sweepRun(t, "reading", "default", "as \x1b[2Jprinted"), `
+	expect(t, sweepRun("reading", "default", "as \x1b[2Jprinted"), `
 reading         1    2
 default         0/2  holds
 as  [2Jprinted  2/2  holds
 
   1 n400.repetition  2 artphone.reversal
 k/n: held for k of the n seeds that were judged.
+2 readings; at 1, a claim fails.
 `)
 }
 
 func TestWideTablesContinueBelow(t *testing.T) {
-	var types []n400rows.Type
-	for i := range 11 {
-		types = append(types, n400rows.Type(fmt.Sprint("type_", i, "!")))
+	run := sweepRun("train.rate", "1", "2")
+	for i := range 20 {
+		more := run[1].Claims[0]
+		more.ID = fmt.Sprint("artphone.claim_", i)
+		run[1].Claims = append(run[1].Claims, more)
 	}
-	out := printed(t, plainRun(t, 20, types...), false)
+	out := printed(t, run, false)
 	for line := range strings.SplitSeq(out, "\n") {
 		if utf8.RuneCountInString(line) > 100 {
 			t.Errorf("too wide: %s", line)
 		}
 	}
-	if cells := strings.Count(out, "25.0 ±19.0"); cells != 3*len(types) || cells != strings.Count(out, " 5.0 ±19.0") || !strings.Contains(out, "held in 0 of 20") {
+	if cells := strings.Count(out, "2/2: 50.0"); cells != 21 {
 		t.Errorf("%d cells in\n%s", cells, out)
 	}
 }
 
-func TestUnjudgedSeedsAreCounted(t *testing.T) {
-	tables := charttest.Tables{}
-	charttest.Put(t, tables, claimrows.Claims, []claimrows.Claim{{Claim: "n400.wave", Held: 1, Of: 1, Verdict: claimrows.Holds}})
-	charttest.Put(t, tables, claimrows.Evidence, []claimrows.Figure{{Claim: "n400.wave", Quantity: "peak", N: 20}})
-	if out := printed(t, runOf(tables), false); !strings.Contains(out, "held in 1 of 1 (19 more not judged)") {
-		t.Error(out)
-	}
-}
-
 func TestColourOnlyOnRequest(t *testing.T) {
-	if out := printed(t, plainRun(t, 1, n400rows.Word), true); !strings.Contains(out, "\x1b[1;31mfails\x1b[0m") {
+	if out := printed(t, findings.Run{found(1, 0)}, true); !strings.Contains(out, "\x1b[1;31mfails\x1b[0m") {
 		t.Errorf("%q", out)
 	}
 }
 
-func TestNothingToSay(t *testing.T) {
-	expect(t, Run{Manifest: &manifest.Manifest{}}, "")
-	if err := Write(io.Discard, Run{Manifest: &manifest.Manifest{}, Claims: []byte("damaged")}, false); err == nil {
-		t.Error("a damaged table passed")
-	}
-}
-
-func BenchmarkWrite(b *testing.B) {
-	run := plainRun(b, 20, n400rows.Types...)
-	for b.Loop() {
-		if err := Write(io.Discard, run, false); err != nil {
-			b.Fatal(err)
-		}
-	}
-}
+func TestNothingToSay(t *testing.T) { expect(t, findings.Run{{}}, "") }

@@ -7,22 +7,20 @@ import (
 	"example.org/repro/results/findings"
 )
 
-func (s *screen) sweep(study findings.Study) {
-	claims := study.Claims()
-	if study.IsReadings() {
-		s.matrix(study, claims)
+func (s *screen) sweep(run findings.Run) {
+	claims := run.Claims()
+	if run.IsReadings() {
+		s.matrix(run, claims)
 	} else {
-		s.headlines(study, claims)
+		s.headlines(run, claims)
 	}
-	s.paragraph("", study.SignKey(), faint)
-	if failed := study.Failed(); len(failed) > 0 {
-		s.paragraph("", fmt.Sprintf("%d of %d points failed:", len(failed), len(study)), bad)
-		s.failures(failed)
-	}
+	s.paragraph("", run.SignKey(), faint)
+	s.paragraph("", run.Tally(), strong)
+	s.failures(run.Failed())
 }
 
 // failures gives each reason once, under the first point that it stopped.
-func (s *screen) failures(failed []findings.Point) {
+func (s *screen) failures(failed findings.Run) {
 	stopped := map[string]int{}
 	for _, point := range failed {
 		stopped[point.Failure]++
@@ -41,15 +39,15 @@ func (s *screen) failures(failed []findings.Point) {
 }
 
 // pointRows has a row for each point under the given heads, with its labels and a cell for each claim.
-func pointRows(study findings.Study, claims []findings.Claim, heads []string, show func(findings.Claim) string) [][]cell {
-	rows := [][]cell{heading(append(study.Keys(), heads...))}
-	for _, point := range study {
+func pointRows(run findings.Run, claims []findings.Claim, heads []string, show func(findings.Claim) string) [][]cell {
+	rows := [][]cell{heading(append(run.Keys(), heads...))}
+	for _, point := range run {
 		var row []cell
 		for _, label := range point.Labels {
 			row = append(row, cell{text: label.Value})
 		}
 		for _, column := range claims {
-			if claim := point.Claim(column.ID()); claim != nil {
+			if claim := point.Claim(column.ID); claim != nil {
 				row = append(row, cell{text: show(*claim), tone: toneOf(claim.Verdict)})
 			} else {
 				row = append(row, cell{text: "-", tone: faint})
@@ -61,7 +59,7 @@ func pointRows(study findings.Study, claims []findings.Claim, heads []string, sh
 }
 
 // matrix has the verdicts of all claims side by side, numbered so that they fit.
-func (s *screen) matrix(study findings.Study, claims []findings.Claim) {
+func (s *screen) matrix(run findings.Run, claims []findings.Claim) {
 	var heads []string
 	var key [][]cell
 	for i, claim := range claims {
@@ -69,15 +67,15 @@ func (s *screen) matrix(study findings.Study, claims []findings.Claim) {
 		if i%3 == 0 {
 			key = append(key, nil)
 		}
-		key[i/3] = append(key[i/3], cell{text: heads[i] + " " + claim.ID(), tone: faint})
+		key[i/3] = append(key[i/3], cell{text: heads[i] + " " + claim.ID, tone: faint})
 	}
-	s.table("", pointRows(study, claims, heads, findings.Claim.Sign), 1)
+	s.table("", pointRows(run, claims, heads, findings.Claim.Sign), 1)
 	s.WriteByte('\n')
 	s.table("  ", key, 0)
 }
 
 // headlines has a table for each model, with each claim's verdict and headline number.
-func (s *screen) headlines(study findings.Study, claims []findings.Claim) {
+func (s *screen) headlines(run findings.Run, claims []findings.Claim) {
 	var key [][]cell
 	for len(claims) > 0 {
 		n := slices.IndexFunc(claims, func(c findings.Claim) bool { return c.Model() != claims[0].Model() })
@@ -88,11 +86,11 @@ func (s *screen) headlines(study findings.Study, claims []findings.Claim) {
 		for _, claim := range claims[:n] {
 			heads = append(heads, claim.Topic())
 			if name := claim.HeadlineName(); name != "" {
-				key = append(key, []cell{{text: claim.ID(), tone: faint}, {text: name, tone: faint}})
+				key = append(key, []cell{{text: claim.ID, tone: faint}, {text: name, tone: faint}})
 			}
 		}
 		s.paragraph("", claims[0].Model(), strong)
-		s.table("  ", pointRows(study, claims[:n], heads, signAndHeadline), len(study.Keys()))
+		s.table("  ", pointRows(run, claims[:n], heads, signAndHeadline), len(run.Keys()))
 		s.WriteByte('\n')
 		claims = claims[n:]
 	}

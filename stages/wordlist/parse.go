@@ -9,7 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"example.org/repro/stages/n400/n400rows"
+	"example.org/repro/stages/wordlist/item"
 	"example.org/repro/stages/sheet"
 )
 
@@ -24,7 +24,7 @@ type List struct {
 type Entry struct {
 	Line      int
 	Item      string
-	Type      n400rows.Type
+	Type      item.Type
 	Frequency float64  // of a word or acronym, if the list has frequencies
 	Features  []string // of a word or acronym, if the list has features
 }
@@ -68,7 +68,7 @@ func parse(data []byte, extra []rune) (List, error) {
 var likelyHeaders = []string{"word", "words", "wordlist", "stimulus", "stimuli", "lexicon"}
 
 func parseEntry(row sheet.Row, typed bool, extra []rune) (Entry, error) {
-	e := Entry{Line: row.Line, Item: Normalise(row.Get("item")), Type: n400rows.Word}
+	e := Entry{Line: row.Line, Item: Normalise(row.Get("item")), Type: item.Word}
 	switch letters := utf8.RuneCountInString(e.Item); {
 	case letters == 0:
 		return e, errors.New("the item is missing")
@@ -90,8 +90,8 @@ func parseEntry(row sheet.Row, typed bool, extra []rune) (Entry, error) {
 	if !typed {
 		return e, nil
 	}
-	e.Type = n400rows.Type(strings.ToLower(row.Get("type")))
-	if !slices.Contains(n400rows.Types, e.Type) {
+	e.Type = item.Type(strings.ToLower(row.Get("type")))
+	if !slices.Contains(item.Types, e.Type) {
 		return e, fmt.Errorf("the type of %q is %.40q, and must be word, acronym, pseudoword or illegal", e.Item, row.Get("type"))
 	}
 	return e, nil

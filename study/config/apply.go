@@ -179,13 +179,10 @@ func (b *Builder) applyReadings(list *entry) error {
 	if list.kind != listKind {
 		return list.expected("a list of tables, each headed [[reading]]")
 	}
-	named := func(name string) manifest.Point {
-		return manifest.Point{Labels: []stage.Label{{Name: stage.Reading, Value: name}}, Params: param.Values{}}
-	}
-	b.points = []manifest.Point{named("default")}
-	taken := map[string]bool{"default": true}
+	b.points = []manifest.Point{readingNamed(defaultReading)}
+	taken := map[string]bool{defaultReading: true}
 	for _, reading := range list.children {
-		point := named("")
+		point := readingNamed("")
 		for _, leaf := range reading.leaves() {
 			if leaf.name(reading) == "name" {
 				if !leaf.isScalar() {

@@ -14,6 +14,7 @@ import (
 	"example.org/repro/pipeline/param"
 	"example.org/repro/pipeline/stage"
 	"example.org/repro/pipeline/suggest"
+	"example.org/repro/stages"
 )
 
 // Builder collects a request. It starts from the defaults, and what is added later takes precedence.
@@ -21,16 +22,18 @@ type Builder struct {
 	decls   map[param.Key]param.Decl
 	values  param.Values
 	origins map[param.Key]string
+	idle    map[param.Key]bool
 	seeds   []int32
 	axes    []axis
 	points  []manifest.Point // readings, or the points of a manifest
 }
 
-// NewBuilder starts with seed 1 and every parameter's default.
-func NewBuilder(decls []param.Decl) *Builder {
-	b := &Builder{decls: map[param.Key]param.Decl{}, values: param.Values{}, origins: map[param.Key]string{}, seeds: []int32{1}}
-	for _, d := range decls {
-		b.decls[d.Key], b.values[d.Key] = d, d.Default
+// NewBuilder starts with seed 1 and every parameter's default. The idle parameters are those of models that do not run:
+// a config may set them, to no effect.
+func NewBuilder(decls []param.Decl, idle ...param.Decl) *Builder {
+	b := &Builder{decls: map[param.Key]param.Decl{}, values: param.Values{}, origins: map[param.Key]string{}, idle: map[param.Key]bool{}, seeds: []int32{1}}
+	for i, d := range slices.Concat(idle, decls) {
+		b.decls[d.Key], b.values[d.Key], b.idle[d.Key] = d, d.Default, i < len(idle)
 	}
 	return b
 }
@@ -53,6 +56,9 @@ func (b *Builder) assignment(text string) (param.Decl, string, error) {
 		return param.Decl{}, "", errors.New("expected KEY=VALUE")
 	}
 	d, err := b.decl(name)
+	if b.idle[d.Key] {
+		err = fmt.Errorf("%s belongs to a model that this run does not have; see --models", d.Key)
+	}
 	return d, value, err
 }
 
@@ -157,6 +163,7 @@ func (b *Builder) recheck(values param.Values) (param.Values, error) {
 
 // Request is what has been collected.
 func (b *Builder) Request() (manifest.Request, error) {
+	b.dropIdle()
 	r := manifest.Request{Seeds: b.seeds, Params: b.values, Points: b.points}
 	if len(b.axes) == 0 {
 		return r, nil
@@ -167,6 +174,44 @@ func (b *Builder) Request() (manifest.Request, error) {
 	var err error
 	r.Points, err = grid(b.axes)
 	return r, err
+}
+
+// dropIdle leaves out the idle parameters, with the axes and readings that change nothing else.
+func (b *Builder) dropIdle() {
+	idle := func(key param.Key, _ param.Value) bool { return b.idle[key] }
+	maps.DeleteFunc(b.values, idle)
+	b.axes = slices.DeleteFunc(b.axes, func(a axis) bool { return b.idle[a.key] })
+	b.points = slices.DeleteFunc(b.points, func(p manifest.Point) bool {
+		changes := len(p.Params)
+		maps.DeleteFunc(p.Params, idle)
+		return changes > 0 && len(p.Params) == 0
+	})
+}
+
+// Readings replaces the points by the defaults and a model's readings.
+func (b *Builder) Readings(readings []stages.Reading) error {
+	b.points = []manifest.Point{readingNamed(defaultReading)}
+	for _, reading := range readings {
+		point := readingNamed(reading.Name)
+		for _, setting := range reading.Settings {
+			d, typed, err := b.assignment(setting)
+			if err == nil {
+				point.Params[d.Key], err = parse(d, typed)
+			}
+			if err != nil {
+				return fmt.Errorf("the reading %q: %w", reading.Name, err)
+			}
+		}
+		b.points = append(b.points, point)
+	}
+	return checkReadings(b.points)
+}
+
+// defaultReading is the name of the reading that changes nothing.
+const defaultReading = "default"
+
+func readingNamed(name string) manifest.Point {
+	return manifest.Point{Labels: []stage.Label{{Name: stage.Reading, Value: name}}, Params: param.Values{}}
 }
 
 // FlagNames reports whether --set or --vary gave a parameter the file at path.

@@ -16,6 +16,8 @@ import (
 	"example.org/repro/pipeline/param"
 	"example.org/repro/pipeline/script"
 	"example.org/repro/stages"
+	"example.org/repro/stages/artphone"
+	"example.org/repro/stages/n400"
 	"example.org/repro/study/config"
 	"example.org/repro/study/reference"
 )
@@ -23,7 +25,7 @@ import (
 // decls are the model's parameters and those of a user's stage.
 var decls = sync.OnceValue(func() []param.Decl {
 	var all []param.Decl
-	for _, s := range stages.All() {
+	for _, s := range (stages.Models{n400.Model, artphone.Model}).Stages() {
 		analysed, err := param.Analyse(s.Params)
 		if err != nil {
 			panic(err)
@@ -232,8 +234,8 @@ func TestInitGivesTheDefaultRun(t *testing.T) {
 	}
 	defaults, examples, _ := strings.Cut(file.String(), "# The sections below are examples")
 	setting := regexp.MustCompile(`(?m)^# ([\w".]+ = \S.*|\[.*\])$`)
-	if n := len(setting.FindAllString(defaults, -1)); n != len(decls())+2 {
-		t.Errorf("the file has %d defaults, want those of %d parameters, seeds and remote", n, len(decls()))
+	if n := len(setting.FindAllString(defaults, -1)); n != len(decls())+3 {
+		t.Errorf("the file has %d defaults, want those of %d parameters, models, seeds and remote", n, len(decls()))
 	}
 	for _, text := range []string{file.String(), setting.ReplaceAllString(defaults, "$1")} {
 		if r := mustRequest(t, text); !reflect.DeepEqual(r, mustRequest(t, "")) {
@@ -250,7 +252,7 @@ func FuzzConfig(f *testing.F) {
 	for _, c := range faults {
 		f.Add(c[0][:min(len(c[0]), 200)])
 	}
-	f.Add(string(stages.Robustness[:300]))
+	f.Add(readings)
 	f.Add("own.label = ' a'\nsweep = { bins.counts = [[2], [3, 4]], train.rate = '0.1:0.3:3' }\n" + stageHead + "params.a = [true]")
 	f.Fuzz(func(t *testing.T, text string) {
 		r, err := request(text)
@@ -261,3 +263,5 @@ func FuzzConfig(f *testing.F) {
 		}
 	})
 }
+
+const readings = "[[reading]]\nname = \"θ -10%\"\nalpha.late_threshold = 0.162\n[[reading]]\nname = \"two\"\nartphone.tie = 0\nlexicon.words = 60\n"

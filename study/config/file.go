@@ -32,6 +32,7 @@ type File struct {
 
 // Sections is the part of a config that has the same form whatever the model.
 type Sections struct {
+	Models []string          `toml:"models"`
 	Remote string            `toml:"remote"`
 	Slurm  slurm.Settings    `toml:"slurm"`
 	Stages []manifest.Script `toml:"stage"`

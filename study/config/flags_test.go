@@ -10,7 +10,6 @@ import (
 	"example.org/repro/pipeline"
 	"example.org/repro/pipeline/manifest"
 	"example.org/repro/pipeline/stage"
-	"example.org/repro/stages"
 	"example.org/repro/study/config"
 )
 
@@ -81,7 +80,7 @@ func TestReadings(t *testing.T) {
 		t.Errorf("got %+v", r.Points)
 	}
 	checkRepeats(t, r)
-	checkRepeats(t, mustRequest(t, string(stages.Robustness)))
+	checkRepeats(t, mustRequest(t, readings))
 	if _, err := repeat(r, "--vary", "train.epochs=1,2"); err == nil {
 		t.Error("readings and a sweep are accepted together")
 	}

@@ -28,6 +28,9 @@ func Write(r manifest.Request, decls []param.Decl, moved map[string]string) []by
 		}
 	}
 	fmt.Fprintf(&out, "# Every setting of the run, whether it came from a config, a flag or a default.\n\n%s = %q\n\n", seedsKey, manifest.FormatSeeds(r.Seeds))
+	if r.Models != nil {
+		_ = toml.NewEncoder(&out).Encode(map[string][]string{"models": r.Models}) // strings cannot fail
+	}
 	assign(r.Params)
 
 	switch {

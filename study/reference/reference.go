@@ -11,6 +11,9 @@ import (
 
 	"example.org/repro/pipeline/param"
 	"example.org/repro/pipeline/stage"
+	"example.org/repro/results/claim"
+	"example.org/repro/results/source"
+	"example.org/repro/stages"
 )
 
 //go:embed *.tmpl
@@ -27,10 +30,24 @@ func Parameters(w io.Writer, decls []param.Decl) error {
 // Tables writes the reference of stages and their tables as Markdown.
 func Tables(w io.Writer, stages []stage.Stage) error { return render(w, "tables.tmpl", stages) }
 
+// Claims writes what each model claims, what was published and what to bear in mind, as Markdown.
+func Claims(w io.Writer, models stages.Models) error {
+	type model struct {
+		stages.Model
+		claim.Rows
+	}
+	var all []model
+	for _, m := range models {
+		all = append(all, model{m, stages.Models{m}.Judge(&source.Tables{})})
+	}
+	return render(w, "claims.tmpl", all)
+}
+
 func render[T any](w io.Writer, name string, data T) error {
 	t, err := template.New(name).Funcs(template.FuncMap{
 		"cell":    strings.NewReplacer("|", `\|`).Replace,
 		"comment": comment,
+		"join":    strings.Join,
 	}).ParseFS(templates, name)
 	if err != nil {
 		return err

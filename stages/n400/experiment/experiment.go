@@ -6,7 +6,7 @@ import (
 
 	"example.org/repro/pipeline/stage"
 	"example.org/repro/simkernel/erp"
-	"example.org/repro/stages/internal/sample"
+	"example.org/repro/simkernel/sample"
 	"example.org/repro/stages/n400/internal/network"
 	"example.org/repro/stages/n400/internal/trial"
 	"example.org/repro/stages/n400/n400rows"

@@ -1,6 +1,8 @@
 // Package n400rows declares the tables of the N400 model. Units, steps, epochs and bins count from 1.
 package n400rows
 
+import "example.org/repro/stages/wordlist/item"
+
 // Network tells the model from its control.
 type Network string
 
@@ -20,21 +22,13 @@ type Replicate struct {
 }
 
 // Type is a kind of item.
-type Type string
+type Type = item.Type
 
 // The types.
-const (
-	Word       Type = "word"
-	Acronym    Type = "acronym"
-	Pseudoword Type = "pseudoword"
-	Illegal    Type = "illegal"
-)
+const Word, Acronym, Pseudoword, Illegal = item.Word, item.Acronym, item.Pseudoword, item.Illegal
 
 // Types lists the types in the order of display.
-var Types = []Type{Word, Acronym, Pseudoword, Illegal}
-
-// Trained reports whether items of the type have a meaning, which the network learns.
-func (t Type) Trained() bool { return t == Word || t == Acronym }
+var Types = item.Types
 
 // Condition says what came before a target.
 type Condition string

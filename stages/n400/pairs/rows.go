@@ -1,7 +1,7 @@
 package pairs
 
 import (
-	"example.org/repro/stages/internal/sample"
+	"example.org/repro/simkernel/sample"
 	"example.org/repro/stages/n400/internal/trial"
 	"example.org/repro/stages/n400/n400rows"
 )

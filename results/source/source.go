@@ -1,0 +1,136 @@
+// Package source gives claims and charts the tables of one point of a run.
+package source
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"iter"
+	"slices"
+
+	"example.org/repro/pipeline/manifest"
+	"example.org/repro/pipeline/stage"
+	"example.org/repro/pipeline/table"
+)
+
+// Tables is the tables of one point. It keeps the first error, after which they read as empty, as do those of the
+// zero value and those that the run lacks.
+type Tables struct {
+	Err   error
+	parts func(name string) iter.Seq2[*table.Table, error]
+}
+
+// Inputs is the tables that a task reads. The point is 0 unless its stage gathers.
+func Inputs(env *stage.Env, point int) *Tables {
+	return &Tables{parts: func(name string) iter.Seq2[*table.Table, error] {
+		return func(yield func(*table.Table, error) bool) {
+			parts, declared := env.Inputs[name]
+			if !declared {
+				yield(nil, errors.New("it is read, but not listed in Reads"))
+			}
+			for _, part := range parts {
+				if part.Point == point && !yield(parse(part.Load())) {
+					return
+				}
+			}
+		}
+	}}
+}
+
+// Stored is the tables of a run's folder, of which it takes the rows that belong to a point.
+func Stored(m *manifest.Manifest, files fs.FS, at []stage.Label) *Tables {
+	return &Tables{parts: func(name string) iter.Seq2[*table.Table, error] {
+		return func(yield func(*table.Table, error) bool) {
+			if listed := m.Table(name); listed.Name != "" {
+				yield(rowsAt(files, listed, at))
+			}
+		}
+	}}
+}
+
+func parse(data []byte, err error) (*table.Table, error) {
+	if err != nil {
+		return nil, err
+	}
+	return table.Parse(data)
+}
+
+func rowsAt(files fs.FS, listed manifest.Table, at []stage.Label) (*table.Table, error) {
+	t, err := parse(fs.ReadFile(files, listed.Name+".arrow"))
+	for _, label := range at {
+		i := slices.IndexFunc(listed.Axes, func(a manifest.Axis) bool { return a.Name == label.Name })
+		if err != nil || i < 0 {
+			continue
+		}
+		var wanted *table.Column
+		if wanted, err = listed.Axes[i].Column(label.Value); err == nil {
+			t, err = having(t, wanted)
+		}
+	}
+	return t, err
+}
+
+// having keeps the rows in which the column of wanted's name has wanted's one value.
+func having(t *table.Table, wanted *table.Column) (*table.Table, error) {
+	column := t.Column(wanted.Name)
+	if column == nil || column.Type != wanted.Type {
+		return nil, fmt.Errorf("it lacks the sweep's column %s", wanted.Name)
+	}
+	if column.Type == table.Label {
+		column, wanted = table.ShareLabels(column, wanted)
+	}
+	var rows []int32
+	for row := range t.Len() {
+		if column.Word(row) == wanted.Word(0) {
+			rows = append(rows, int32(row))
+		}
+	}
+	kept := &table.Table{}
+	for _, c := range t.Columns {
+		kept.Columns = append(kept.Columns, c.Take(rows))
+	}
+	return kept, nil
+}
+
+// Parts yields a table one task's rows at a time, so that memory does not grow with the number of seeds.
+func Parts[Row any](from *Tables, t table.Of[Row]) iter.Seq[[]Row] {
+	return func(yield func([]Row) bool) {
+		if from.Err != nil || from.parts == nil {
+			return
+		}
+		for part, err := range from.parts(t.Name()) {
+			var rows []Row
+			if err == nil {
+				rows, err = t.Rows(part)
+			}
+			if err != nil {
+				from.Err = fmt.Errorf("table %s: %w", t.Name(), err)
+				return
+			}
+			if len(rows) > 0 && !yield(rows) {
+				return
+			}
+		}
+	}
+}
+
+// Rows yields every row of a table.
+func Rows[Row any](from *Tables, t table.Of[Row]) iter.Seq[Row] {
+	return func(yield func(Row) bool) {
+		for rows := range Parts(from, t) {
+			for _, row := range rows {
+				if !yield(row) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// First reads a table's first part, which is all of it unless its stage runs for each seed.
+func First[Row any](from *Tables, t table.Of[Row]) []Row {
+	for rows := range Parts(from, t) {
+		return rows
+	}
+	return nil
+}

@@ -1,0 +1,155 @@
+package artphone
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"example.org/repro/results/chart"
+	"example.org/repro/results/figure"
+	"example.org/repro/results/source"
+	"example.org/repro/stages/artphone/artrows"
+)
+
+func roleStyle(role string) figure.Style {
+	switch role {
+	case artrows.RolePhoneme:
+		return figure.Style{Colour: figure.Orange}
+	case artrows.RoleBiphone:
+		return figure.Style{Colour: figure.Green}
+	case artrows.RoleTarget:
+		return figure.Style{Colour: figure.Blue}
+	case artrows.RoleNeighbour:
+		return figure.Style{Colour: figure.Purple, Dash: figure.Dashed}
+	}
+	return figure.Style{Colour: figure.Grey, Dash: figure.Dotted}
+}
+
+func tracePanel(title string) figure.Panel {
+	return figure.Panel{Title: title, X: figure.Axis{Label: "time (arbitrary units)"}, Y: figure.Axis{Label: "activity", Include: []float64{0}}}
+}
+
+func drawTraces(from *source.Tables, s *chart.Sheet) {
+	type node struct{ condition, name string }
+	lines := map[node]*figure.Line{}
+	peaks := source.First(from, artrows.Peaks)
+	for _, peak := range peaks {
+		lines[node{peak.Condition, peak.Node}] = &figure.Line{Label: peak.Role, Style: roleStyle(peak.Role)}
+	}
+	rows := source.First(from, artrows.Traces)
+	for _, row := range rows {
+		if line := lines[node{row.Condition, row.Node}]; line != nil {
+			line.X, line.Y = append(line.X, float64(row.Time)), append(line.Y, float64(row.Activity))
+		}
+	}
+	if len(rows) == 0 {
+		return
+	}
+	var panels []figure.Panel
+	for _, condition := range [][2]string{
+		{artrows.HighWord, "word, high probability"}, {artrows.LowWord, "word, low probability"},
+		{artrows.HighNonword, "nonword, high probability"}, {artrows.LowNonword, "nonword, low probability"},
+	} {
+		panel := tracePanel(condition[1])
+		for _, peak := range peaks {
+			if peak.Condition == condition[0] {
+				panel.Marks = append(panel.Marks, *lines[node{peak.Condition, peak.Node}])
+			}
+		}
+		panels = append(panels, panel)
+	}
+	s.Show(figure.Figure{
+		Name: "art_traces", Title: "ARTphone’s activity at the traced point", Panels: panels, Columns: 2, SharedY: true,
+		Caption: "Three phonemes arrive in turn and excite items in working memory, which resonate with chunks of three sizes. A word’s " +
+			"score is the peak of its target chunk, a nonword’s that of its stronger biphone; a higher peak means faster naming.",
+	})
+}
+
+// patterns colours the four without a tie, and lumps the others.
+func patterns() []figure.Category {
+	return []figure.Category{
+		{Label: "LH (as in people)", Colour: figure.Blue},
+		{Label: "LL", Colour: figure.Tint(figure.Sky, 0.45)},
+		{Label: "HL", Colour: figure.Tint(figure.Yellow, 0.7)},
+		{Label: "HH", Colour: figure.Vermilion},
+		{Label: "with a tie", Colour: figure.Tint(figure.Grey, 0.8)},
+	}
+}
+
+func patternIndex(pattern string) int {
+	if i := slices.Index([]string{artrows.HumanPattern, "LL", "HL", "HH"}, pattern); i >= 0 {
+		return i
+	}
+	return 4
+}
+
+const patternKey = "A pattern names the probability that wins, High or Low, first for words and then for nonwords; T is a tie."
+
+type gains struct{ sub, lex float64 }
+
+func (g gains) String() string { return fmt.Sprintf("m_sub %g, m_lex %g", g.sub, g.lex) }
+
+// maxMaps is how many maps are drawn; the curve of shares has them all.
+const maxMaps = 12
+
+func drawMaps(from *source.Tables, s *chart.Sheet) {
+	cells := map[gains][]artrows.Cell{}
+	for _, cell := range source.First(from, artrows.Cells) {
+		plane := gains{cell.MSub, cell.MLex}
+		cells[plane] = append(cells[plane], cell)
+	}
+	shares := slices.DeleteFunc(source.First(from, artrows.Shares), func(row artrows.Share) bool { return row.Pattern != artrows.HumanPattern })
+	var panels []figure.Panel
+	for _, share := range shares {
+		if plane := (gains{share.MSub, share.MLex}); len(panels) < maxMaps && cells[plane] != nil {
+			panels = append(panels, figure.Panel{
+				Title: plane.String(), Marks: []figure.Mark{patternMap(cells[plane])},
+				X: figure.Axis{Label: "inhibition ε"}, Y: figure.Axis{Label: "masking η", Tight: true},
+			})
+		}
+	}
+	caption := "The pattern at each strength of inhibition within a level and of masking by larger chunks. " + patternKey +
+		" m_sub and m_lex are the gains of sublexical and lexical chunks of high probability." +
+		chart.FirstOf(len(panels), len(shares), "maps", artrows.Cells.Name())
+	if len(shares) > 1 {
+		panels = append(panels, amplification(shares))
+		caption += " The last panel gives the share of the human pattern as one gain is raised."
+	}
+	s.Show(figure.Figure{
+		Name: "art_maps", Title: "Where ARTphone shows the human pattern", Panels: panels, Columns: 3, PanelHeight: 160, Caption: caption,
+	})
+}
+
+func patternMap(cells []artrows.Cell) figure.Map {
+	var xs, ys chart.Ordered[float64]
+	slices.SortFunc(cells, func(a, b artrows.Cell) int {
+		return cmp.Or(cmp.Compare(a.Eta, b.Eta), cmp.Compare(a.Epsilon, b.Epsilon))
+	})
+	m := figure.Map{Categories: patterns()}
+	for _, cell := range cells {
+		xs.Add(float64(cell.Epsilon))
+		ys.Add(float64(cell.Eta))
+		m.Cells = append(m.Cells, patternIndex(cell.Pattern))
+	}
+	if len(xs.Values)*len(ys.Values) == len(cells) {
+		m.Grid = figure.Grid{X: xs.Values, Y: ys.Values}
+	}
+	return m
+}
+
+func amplification(shares []artrows.Share) figure.Panel {
+	sublexical := figure.Line{Label: "m_sub raised", Style: figure.Style{Colour: figure.Ink}, Dots: true}
+	lexical := figure.Line{Label: "m_lex raised", Style: figure.Style{Colour: figure.Purple, Dash: figure.Dashed}, Dots: true}
+	for _, share := range shares {
+		if share.Amplified != artrows.AmplifiedLexical {
+			sublexical.X, sublexical.Y = append(sublexical.X, share.MSub), append(sublexical.Y, 100*share.Share)
+		}
+		if share.Amplified != artrows.AmplifiedSublexical {
+			lexical.X, lexical.Y = append(lexical.X, share.MLex), append(lexical.Y, 100*share.Share)
+		}
+	}
+	return figure.Panel{
+		Title: "amplification", Marks: []figure.Mark{lexical, sublexical},
+		X: figure.Axis{Label: "raised gain"}, Y: figure.Axis{Label: "LH (% of the plane)", Include: []float64{0}},
+	}
+}

@@ -1,0 +1,160 @@
+package n400
+
+import (
+	"fmt"
+	"slices"
+
+	"example.org/repro/results/chart"
+	"example.org/repro/results/figure"
+	"example.org/repro/results/page"
+	"example.org/repro/results/source"
+	"example.org/repro/stages/n400/n400rows"
+)
+
+type measured struct {
+	n400rows.Network
+	n400rows.Measure
+}
+
+// byMeasure has a panel for each measure, with the networks side by side.
+func byMeasure(groups []string, networks []n400rows.Network, axis string, values func(measured) figure.Values) []figure.Panel {
+	if len(groups) == 0 {
+		return nil
+	}
+	var panels []figure.Panel
+	for _, measure := range n400rows.Measures {
+		var bars figure.Bars
+		for _, network := range networks {
+			bars = append(bars, figure.BarSeries{Label: string(network), Colour: networkColour(network), Values: values(measured{network, measure})})
+		}
+		panels = append(panels, figure.Panel{Title: string(measure), X: figure.Axis{Names: groups}, Y: figure.Axis{Label: axis}, Marks: []figure.Mark{bars}})
+	}
+	return panels
+}
+
+func drawReductions(from *source.Tables, s *chart.Sheet) {
+	seeds := readCohort(from)
+	const first = "first item"
+	type amplitude struct {
+		network n400rows.Network
+		of      string
+	}
+	var percent chart.Means[measured]
+	var window chart.Means[amplitude]
+	var networks chart.Ordered[n400rows.Network]
+	var present chart.Ordered[n400rows.Type]
+	place := func(kind n400rows.Type) float64 { return float64(slices.Index(n400rows.Types, kind)) }
+	for row := range drawn(seeds, n400rows.Reductions) {
+		networks.Add(row.Network)
+		present.Add(row.Type)
+		x := place(row.Type)
+		percent.Add(measured{row.Network, row.Measure}, x, float64(row.Percent))
+		if row.Measure == n400rows.Window {
+			window.Add(amplitude{row.Network, first}, x, float64(row.First))
+			window.Add(amplitude{row.Network, string(n400rows.Unrelated)}, x, float64(row.Unrelated))
+			window.Add(amplitude{row.Network, string(n400rows.Repeated)}, x, float64(row.Repeated))
+		}
+	}
+	types := present.Among(n400rows.Types)
+	var places []float64
+	for _, kind := range types {
+		places = append(places, place(kind))
+	}
+	s.Show(figure.Figure{
+		Name: "repetition", Title: "The repetition effect by three measures", SharedY: true, PanelHeight: 150,
+		Panels: byMeasure(names(types), networks.Among(n400rows.Networks), "reduction (%)",
+			func(m measured) figure.Values { return percent.At(m, places) }),
+		Caption: "How much smaller the response to a target is after itself than after another item: 100 (1 − repeated / unrelated). " +
+			"The response is the mean over the N400 window, over all steps that show the item, or round each trial’s own peak." +
+			percent.OverSeeds("whiskers") + seeds.note(),
+	})
+
+	var panels []figure.Panel
+	for _, network := range networks.Among(n400rows.Networks) {
+		bars := figure.Bars{{Label: first, Colour: figure.Sky}, conditionBars(n400rows.Unrelated), conditionBars(n400rows.Repeated)}
+		for i := range bars {
+			bars[i].Values = window.At(amplitude{network, bars[i].Label}, places)
+		}
+		panels = append(panels, figure.Panel{
+			Title: string(network), X: figure.Axis{Names: names(types)}, Y: figure.Axis{Label: serpAxis}, Marks: []figure.Mark{bars},
+		})
+	}
+	s.Show(figure.Figure{
+		Name: "amplitudes", Title: "N400 amplitude by type of item", Panels: panels, SharedY: true,
+		Caption: "The mean over the N400 window when an item comes first, after another item, and after itself. " +
+			"The neighbourhood claim compares the first items." + window.OverSeeds("whiskers") + seeds.note(),
+	})
+}
+
+func conditionBars(condition n400rows.Condition) figure.BarSeries {
+	if condition == n400rows.Repeated {
+		return figure.BarSeries{Label: string(condition), Colour: figure.Vermilion}
+	}
+	return figure.BarSeries{Label: string(condition), Colour: figure.Grey}
+}
+
+func drawExperimentAmplitudes(from *source.Tables, s *chart.Sheet) {
+	seeds := readCohort(from)
+	var amplitude, standardError chart.Means[measured]
+	var networks chart.Ordered[n400rows.Network]
+	var conditions chart.Ordered[string]
+	for row := range drawn(seeds, n400rows.ExperimentAmplitudes) {
+		networks.Add(row.Network)
+		if x := conditions.Add(row.Condition); x < chart.MaxBars {
+			amplitude.Add(measured{row.Network, row.Measure}, float64(x), float64(row.Mean))
+			standardError.Add(measured{row.Network, row.Measure}, float64(x), float64(row.SE))
+		}
+	}
+	shown := conditions.AtMost(chart.MaxBars)
+	places := figure.Positions(len(shown))
+	values := func(m measured) figure.Values {
+		v := amplitude.At(m, places)
+		for i, se := range standardError.At(m, places).Y {
+			if amplitude.Most == 1 {
+				v.Low[i], v.High[i] = v.Y[i]-se, v.Y[i]+se
+			}
+		}
+		return v
+	}
+	f := figure.Figure{
+		Name: "experiment_amplitudes", Title: "N400 amplitude by condition", PanelHeight: 170, SharedY: true,
+		Panels:  byMeasure(shown, networks.Among(n400rows.Networks), serpAxis, values),
+		Caption: "The response to the targets of each condition, by three measures." + amplitude.OverSeeds("whiskers") + seeds.note(),
+	}
+	if amplitude.Most == 1 {
+		f.Caption += " Whiskers are one standard error over pairs."
+	}
+	if len(shown) > 6 {
+		f.Columns, f.PanelHeight = 1, 150
+	}
+	part := chart.FirstOf(len(shown), len(conditions.Values), "conditions", n400rows.ExperimentAmplitudes.Name())
+	f.Caption += part
+	if s.Show(f); len(shown) > 0 {
+		s.Tables = append(s.Tables, barTable("The amplitudes of the figure above, ± the length of a whisker."+part, "Condition", f.Panels))
+	}
+}
+
+// barTable lists the numbers of panels that have the same groups of bars.
+func barTable(caption, groups string, panels []figure.Panel) page.Table {
+	table := page.Table{Caption: caption, Heads: []string{groups}}
+	for _, name := range panels[0].X.Names {
+		table.Rows = append(table.Rows, []string{name})
+	}
+	for _, panel := range panels {
+		for _, series := range panel.Marks[0].(figure.Bars) {
+			table.Heads = append(table.Heads, series.Label+": "+panel.Title)
+			for i, y := range series.Y {
+				table.Rows[i] = append(table.Rows[i], fmt.Sprintf("%.3f\u00a0±%.3f", y, series.High[i]-y))
+			}
+		}
+	}
+	return table
+}
+
+func names[T ~string](values []T) []string {
+	texts := make([]string, len(values))
+	for i, value := range values {
+		texts[i] = string(value)
+	}
+	return texts
+}
