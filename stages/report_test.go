@@ -175,11 +175,11 @@ func TestSweeps(t *testing.T) {
 	}{
 		"one key": {
 			[]point{{labels("a.x", "3"), nil}, {labels("a.x", "1"), low}, {labels("a.x", "2"), high}},
-			"sweep", []string{">a.x<", ">control<"},
+			"sweep", []string{">a.x<", ">control<", ">the claim fails<"},
 		},
 		"two keys": {
 			[]point{{labels("a.x", "1", "a.y", "p"), low}, {labels("a.x", "1", "a.y", "q"), nil}, {labels("a.x", "2", "a.y", "p"), high}},
-			"sweep", []string{">25<", ">100<", ">failed or not judged<"},
+			"sweep", []string{">25<", ">100<", ">no result, or not judged<", ">the claim fails<"},
 		},
 		"three keys": {
 			[]point{{labels("a.x", "1", "a.y", "p", "a.z", "0"), low}, {labels("a.x", "2", "a.y", "p", "a.z", "0"), high}, {labels("a.x", "1", "a.y", "q", "a.z", "0"), nil}},

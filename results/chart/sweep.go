@@ -130,6 +130,8 @@ func headlines(run findings.Run, id string, pick func(findings.Claim) *claim.Est
 	return found
 }
 
+const failingLabel = "the claim fails"
+
 func sweepCaption(run findings.Run) string {
 	caption := "One number sums up each claim that was judged; its verdict may rest on others too."
 	if seeds := run.Seeds(); seeds > 1 {
@@ -158,19 +160,23 @@ func curves(run findings.Run, claims []findings.Claim) figure.Figure {
 		lines := make([]figure.Line, len(others.Values))
 		for i, name := range others.Values {
 			lines[i] = figure.Line{Label: name, Style: figure.Nth(i), Dots: len(xs) <= 30, X: xs, Values: figure.Blank(len(xs))}
+			lines[i].Flagged, lines[i].FlagLabel = make([]bool, len(xs)), failingLabel
 		}
 		panel := figure.Panel{Title: c.ID, X: xAxis, Y: figure.Axis{Label: c.HeadlineName(), Include: []float64{0}}}
 		place := func(point findings.AtPoint) int { return along.index[point.Labels[0].Value] }
 		if len(run.Keys()) == 1 {
 			control := lines[0]
-			control.Label, control.Values = "control", figure.Blank(len(xs))
+			control.Label, control.Values, control.Flagged = "control", figure.Blank(len(xs)), nil
 			control.Style = figure.Style{Colour: figure.Orange, Dash: figure.Dashed}
 			lines[0].Label = "model"
 			if headlines(run, c.ID, findings.Claim.ControlHeadline, func(p findings.AtPoint) (figure.Values, int) { return control.Values, place(p) }) {
 				lines = append(lines, control)
 			}
 		}
-		headlines(run, c.ID, findings.Claim.Headline, func(p findings.AtPoint) (figure.Values, int) { return lines[other(p)].Values, place(p) })
+		headlines(run, c.ID, findings.Claim.Headline, func(p findings.AtPoint) (figure.Values, int) {
+			lines[other(p)].Flagged[place(p)] = p.Claim(c.ID).Failing()
+			return lines[other(p)].Values, place(p)
+		})
 		for _, line := range lines {
 			panel.Marks = append(panel.Marks, line)
 		}
@@ -180,7 +186,7 @@ func curves(run findings.Run, claims []findings.Claim) figure.Figure {
 	if run.Seeds() > 1 {
 		caption += " Their 95% intervals are drawn."
 	}
-	caption += " A point that failed, or where the claim was not judged, leaves a gap."
+	caption += " A point that gave no results, or where the claim was not judged, leaves a gap."
 	return figure.Figure{Name: "sweep", Title: "Each claim’s headline number across " + along.key, Panels: panels, Columns: 3, PanelHeight: 160, Caption: caption}
 }
 
@@ -189,10 +195,14 @@ func heatMaps(run findings.Run, claims []findings.Claim) figure.Figure {
 	var panels []figure.Panel
 	for _, c := range claims {
 		cells := figure.Blank(len(x.Values) * len(y.Values))
+		failing := make([]bool, len(cells.Y))
 		headlines(run, c.ID, findings.Claim.Headline, func(p findings.AtPoint) (figure.Values, int) {
-			return cells, y.index[p.Labels[1].Value]*len(x.Values) + x.index[p.Labels[0].Value]
+			i := y.index[p.Labels[1].Value]*len(x.Values) + x.index[p.Labels[0].Value]
+			failing[i] = p.Claim(c.ID).Failing()
+			return cells, i
 		})
-		heat := figure.Heat{Grid: figure.Named(len(x.Values), len(y.Values)), Cells: cells.Y, Missing: "failed or not judged"}
+		heat := figure.Heat{Grid: figure.Named(len(x.Values), len(y.Values)), Cells: cells.Y, Missing: "no result, or not judged",
+			Flagged: failing, FlagLabel: failingLabel}
 		panels = append(panels, figure.Panel{Title: c.ID, Subtitle: c.HeadlineName(), X: x.named(), Y: y.named(), Marks: []figure.Mark{heat}})
 	}
 	return figure.Figure{
