@@ -22,7 +22,7 @@ func TestNeighboursInCMUdict(t *testing.T) {
 	for i := range stimuli {
 		form := []byte(forms[random.IntN(len(forms))])
 		if i%2 == 0 { // mostly nonwords
-			form[random.IntN(len(form))] = byte(random.IntN(len(arpabet)))
+			form[random.IntN(len(form))] = byte(random.IntN(len(arpabet.Symbols)))
 		}
 		stimuli[i] = Form(form)
 	}

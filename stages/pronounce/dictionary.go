@@ -3,70 +3,61 @@ package pronounce
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
-	"example.org/repro/pipeline/plaintext"
+	"example.org/repro/stages/sheet"
 )
-
-// MaxBytes is the size of the largest dictionary, ten times that of CMUdict.
-const MaxBytes = 32 << 20
 
 // A Dictionary is a set of forms with their spellings.
 type Dictionary struct {
-	entries   map[string]entry // by headword, both with and without its variant number
+	Inventory
+	entries   map[string][]entry // by headword, in the order of the variants
 	spellings map[Form]string
 	phonemes  positional
 	biphones  positional
+	weights   map[Form]int64 // nil without frequencies
+	mean      float64        // of the weights
 }
 
 type entry struct {
 	form    Form
-	variant int
+	variant int // as the dictionary numbers it, or 0
 }
 
-// Parse reads lines of a word and its phonemes, such as "route(2)  R AW1 T". A comment starts with ";;" or "#".
-func Parse(data []byte) (*Dictionary, error) {
-	if len(data) > MaxBytes {
-		return nil, fmt.Errorf("the file is larger than the limit of %d MiB", MaxBytes>>20)
-	}
-	text, err := plaintext.Decode(data)
+// Parse reads a table, or lines of a word and its phonemes such as "route(2)  R AW1 T". Messages name the format's
+// parameters as dictionary.columns and so on.
+func Parse(data []byte, format sheet.Format) (*Dictionary, error) {
+	lines, notation, err := readLines(data, format)
 	if err != nil {
 		return nil, err
 	}
-	d := &Dictionary{entries: map[string]entry{}, spellings: map[Form]string{}}
-	number := 0
-	for line := range strings.Lines(text) {
-		number++
-		fields := entryFields(line)
-		if len(fields) == 0 {
-			continue
+	var faults sheet.Faults
+	d := &Dictionary{entries: make(map[string][]entry, len(lines)), spellings: make(map[Form]string, len(lines))}
+	if d.Inventory, err = inventoryOf(lines, notation, &faults); err != nil {
+		return nil, err
+	}
+	for _, l := range lines {
+		switch form, err := d.ParseForm(l.phonemes); {
+		case err != nil:
+			faults.Add(l.number, fmt.Sprintf("the other entries have %v; %s", d.Inventory, notAnEntry), "%.40q: %v", l.word, err)
+		case l.word == "":
+			faults.Add(l.number, "", "the word is missing")
+		default:
+			d.add(l.word, form)
 		}
-		form, err := ParseForm(fields[1:])
-		if err != nil {
-			return nil, fmt.Errorf("line %d (%.40q): %w; a line that is no entry must start with ;;;", number, fields[0], err)
-		}
-		d.add(headword(fields[0]), form)
+	}
+	if err := faults.Err(); err != nil {
+		return nil, err
 	}
 	if len(d.spellings) == 0 {
 		return nil, errors.New("the dictionary has no entries")
 	}
-	d.phonemes, d.biphones = countPositions(d.spellings, 1), countPositions(d.spellings, 2)
+	d.count()
 	return d, nil
-}
-
-// entryFields also splits at what a spreadsheet puts between and around cells.
-func entryFields(line string) []string {
-	if strings.HasPrefix(strings.TrimLeft(line, " \t\""), ";;") {
-		return nil
-	}
-	line, _, _ = strings.Cut(line, "#")
-	return strings.FieldsFunc(line, func(r rune) bool {
-		return unicode.IsSpace(r) || r == ',' || r == ';' || r == '|' || r == '"' || r == '\ufeff' || r == '\u200b'
-	})
 }
 
 // headword gives one spelling to a word in any case, with either apostrophe.
@@ -74,26 +65,60 @@ func headword(word string) string {
 	return norm.NFC.String(strings.ReplaceAll(strings.ToLower(word), "’", "'"))
 }
 
-func (d *Dictionary) add(word string, form Form) {
-	variant := 0
-	if open := strings.LastIndexByte(word, '('); open > 0 && strings.HasSuffix(word, ")") {
-		if n, err := strconv.Atoi(word[open+1 : len(word)-1]); err == nil {
-			d.entries[word] = entry{form, n}
-			word, variant = word[:open], n
+// cutVariant splits "route(2)". The number is 0 if there is none.
+func cutVariant(name string) (word string, variant int) {
+	if open := strings.LastIndexByte(name, '('); open > 0 && strings.HasSuffix(name, ")") {
+		if n, err := strconv.Atoi(name[open+1 : len(name)-1]); err == nil {
+			return headword(name[:open]), n
 		}
 	}
-	if first, ok := d.entries[word]; !ok || variant < first.variant {
-		d.entries[word] = entry{form, variant}
+	return headword(name), 0
+}
+
+func (d *Dictionary) add(name string, form Form) {
+	word, variant := cutVariant(name)
+	if entries, next := d.entries[word], (entry{form, variant}); !slices.Contains(entries, next) {
+		entries = append(entries, next)
+		slices.SortStableFunc(entries, func(a, b entry) int { return a.variant - b.variant })
+		d.entries[word] = entries
 	}
 	if first, ok := d.spellings[form]; !ok || word < first {
 		d.spellings[form] = word
 	}
 }
 
+// number is the dictionary's own for a variant: CMUdict 0.7b gives the second pronunciation 1, and later versions give
+// it 2. Variants without numbers count from 1.
+func number(entries []entry, i int) int {
+	if entries[len(entries)-1].variant == 0 {
+		return i + 1
+	}
+	return entries[i].variant
+}
+
 // Lookup gives a word's first pronunciation, or the variant that it names as in "route(2)".
-func (d *Dictionary) Lookup(word string) (Form, bool) {
-	e, ok := d.entries[headword(word)]
-	return e.form, ok
+func (d *Dictionary) Lookup(name string) (Form, bool) {
+	word, variant := cutVariant(name)
+	for i, e := range d.entries[word] {
+		if variant == 0 || variant == number(d.entries[word], i) {
+			return e.form, true
+		}
+	}
+	return "", false
+}
+
+// Variants lists how each pronunciation of a word is named, whichever the name asks for.
+func (d *Dictionary) Variants(name string) []string {
+	var variants []string
+	word, _ := cutVariant(name)
+	for i, e := range d.entries[word] {
+		label := word
+		if i > 0 {
+			label += fmt.Sprintf("(%d)", number(d.entries[word], i))
+		}
+		variants = append(variants, label+" for "+d.Spell(e.form))
+	}
+	return variants
 }
 
 // Spelling gives the alphabetically first word with the form, if there is any.

@@ -30,7 +30,7 @@ func (d *Dictionary) Neighbours(f Form) []Neighbour {
 		}
 	}
 	for i := range len(f) + 1 {
-		for phoneme := range byte(len(arpabet)) {
+		for phoneme := range byte(len(d.Symbols)) {
 			if i < len(f) && phoneme != f[i] {
 				try(Replaced, i, f[i+1:], phoneme)
 			}

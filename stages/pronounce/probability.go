@@ -1,8 +1,14 @@
 package pronounce
 
+import (
+	"maps"
+	"slices"
+)
+
 // A Probability says how common a phoneme or biphone is at its position, counted from the start of the word.
 type Probability struct {
 	// Value is the fraction of the dictionary's forms that have it there, among those that are long enough.
+	// With frequencies, each counts by its weight.
 	Value float64
 	// Typical is the mean Value of what those forms have there.
 	Typical float64
@@ -27,23 +33,26 @@ type positional struct {
 	width   int
 	counts  [MaxPhonemes]map[Form]int64
 	totals  [MaxPhonemes]int64
-	squares [MaxPhonemes]int64 // Σ count²
+	squares [MaxPhonemes]float64 // Σ count²
 }
 
-func countPositions(forms map[Form]string, width int) positional {
+func (d *Dictionary) count() { d.phonemes, d.biphones = d.countPositions(1), d.countPositions(2) }
+
+func (d *Dictionary) countPositions(width int) positional {
 	p := positional{width: width}
 	for i := range p.counts {
 		p.counts[i] = map[Form]int64{}
 	}
-	for f := range forms {
+	for f := range d.spellings {
+		weight := max(d.weights[f], 1)
 		for i := range len(f) - width + 1 {
-			p.counts[i][f[i:i+width]]++
+			p.counts[i][f[i:i+width]] += weight
 		}
 	}
 	for i, counts := range p.counts {
-		for _, count := range counts {
+		for _, count := range slices.Sorted(maps.Values(counts)) {
 			p.totals[i] += count
-			p.squares[i] += count * count
+			p.squares[i] += float64(float64(count) * float64(count))
 		}
 	}
 	return p
@@ -53,7 +62,7 @@ func (p *positional) of(f Form) []Probability {
 	list := make([]Probability, len(f)-p.width+1)
 	for i := range list {
 		total := float64(max(p.totals[i], 1))
-		list[i] = Probability{float64(p.counts[i][f[i:i+p.width]]) / total, float64(p.squares[i]) / (total * total)}
+		list[i] = Probability{float64(p.counts[i][f[i:i+p.width]]) / total, p.squares[i] / (total * total)}
 	}
 	return list
 }

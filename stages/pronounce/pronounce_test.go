@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"example.org/repro/simkernel/rng"
+	"example.org/repro/stages/sheet"
 )
 
 const small = `;;; a comment
@@ -23,9 +24,11 @@ ROUTE(2)  R AW1 T
 ROUTE  R UW1 T
 `
 
+var utf8 = sheet.Format{Encoding: "utf-8"}
+
 func parse(t testing.TB, text string) *Dictionary {
 	t.Helper()
-	d, err := Parse([]byte(text))
+	d, err := Parse([]byte(text), utf8)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -37,7 +40,7 @@ func TestLookup(t *testing.T) {
 	for word, want := range map[string]string{
 		"cat": "K AE T", "Scat": "S K AE T", "route": "R UW T", "route(2)": "R AW T", "it’s": "IH T S", "NULL": "N AH L", "dog": "",
 	} {
-		if form, ok := d.Lookup(word); form.String() != want || ok != (want != "") {
+		if form, ok := d.Lookup(word); d.Spell(form) != want || ok != (want != "") {
 			t.Errorf("%s is %q (%v), want %q", word, form, ok, want)
 		}
 	}
@@ -63,13 +66,13 @@ func TestResavedDictionariesAreTheSame(t *testing.T) {
 func TestBadDictionaries(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                                    "no entries",
-		"cat K AE T\ndog\n":                   `line 2 ("dog"): the phonemes are missing`,
-		"\n\ncat K A T\n":                     `line 3 ("cat"): unknown phoneme "A"`,
+		"cat K AE T\ndog\n":                   `line 2: "dog": the phonemes are missing`,
+		"at AE T\n\ncat K A T\n":              `line 3: "cat": unknown phoneme "A"`,
 		"My dictionary\ncat K AE T\n":         "must start with ;;;",
 		"cat K AE T\nd\xe9j\xe0 D EY ZH AA\n": "line 2 is not valid UTF-8",
-		"long" + strings.Repeat(" AA", 41):    "limit of 40",
+		"at AE T\nlong" + strings.Repeat(" AA", 41): "limit of 40",
 	} {
-		if _, err := Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Parse([]byte(text), utf8); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
 	}
@@ -125,13 +128,13 @@ func TestNeighboursAgreeWithBruteForce(t *testing.T) {
 	draw := func() Form { // few phonemes, so that doubled ones are common
 		form := make([]byte, 1+random.IntN(7))
 		for i := range form {
-			form[i] = []byte{0, 8, 26, byte(len(arpabet) - 1)}[random.IntN(4)]
+			form[i] = []byte{0, 8, 26, byte(len(arpabet.Symbols) - 1)}[random.IntN(4)]
 		}
 		return Form(form)
 	}
 	var text strings.Builder
 	for i := range 3000 {
-		fmt.Fprintf(&text, "w%d %v\n", i, draw())
+		fmt.Fprintf(&text, "w%d %v\n", i, arpabet.Spell(draw()))
 	}
 	stimuli := make([]Form, 300)
 	for i := range stimuli {
@@ -144,13 +147,14 @@ func FuzzParse(f *testing.F) {
 	f.Add([]byte(small))
 	f.Add([]byte("(1) AA\na(-1),b\n\"x()\";zh0"))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		d, err := Parse(data)
+		d, err := Parse(data, utf8)
 		if err != nil {
 			return
 		}
-		for word, e := range d.entries {
-			again, err := ParseForm(strings.Fields(e.form.String()))
-			if _, listed := d.Spelling(e.form); err != nil || again != e.form || !listed {
+		for word, variants := range d.entries {
+			e := variants[0]
+			again, err := d.ParseForm(d.Spell(e.form))
+			if _, listed := d.Spelling(e.form); d.Notation == ARPAbet && again != e.form || !listed {
 				t.Fatalf("%q: %v reads back as %v, error %v", word, e.form, again, err)
 			}
 			for _, p := range append(d.Phonemes(e.form), d.Biphones(e.form)...) {

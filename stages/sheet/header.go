@@ -2,49 +2,31 @@ package sheet
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/agnivade/levenshtein"
-
-	"example.org/repro/pipeline/suggest"
 )
-
-// The header is sought in the first headerLines lines that are not empty.
-const headerLines = 50
 
 // header is a candidate for the header row.
 type header struct {
 	record
-	offset    int // of its line in the text
 	separator rune
 	matches   int      // how many expected columns it names
 	above     []record // the rows before it
 }
 
-// findHeader returns the row that names the most expected columns, under the
-// separator that gives it the most cells. It is nil if no row names any.
-func findHeader(text, candidates string, names []string) *header {
+// findHeader returns the row that has the most of the names, under the
+// separator that gives it the most cells. It is nil if no row has any.
+func findHeader(tops []part, names []string) *header {
 	var best *header
-	for _, separator := range candidates {
-		var above []record
-		offset, line := 0, 0
-		for content := range strings.Lines(text) {
-			line++
-			offset += len(content)
-			if strings.TrimSpace(content) == "" {
-				continue
-			}
-			records, _ := split(content, line, separator) // a title need not be valid CSV
-			if len(records) == 0 {
-				continue
-			}
-			h := &header{records[0], offset - len(content), separator, countMatches(records[0].cells, names), above}
+	for _, top := range tops {
+		for i, r := range top.records {
+			h := &header{r, top.separator, countMatches(r.cells, names), top.records[:i]}
 			if h.matches > 0 && (best == nil || h.betterThan(best)) {
 				best = h
-			}
-			if above = append(above, h.record); len(above) == headerLines {
-				break
 			}
 		}
 	}
@@ -101,62 +83,6 @@ func (h *header) checkTitles() error {
 	return nil
 }
 
-// bind gives the position of each expected column that the header has.
-func (h *header) bind(want Columns, rows []record) (map[string]int, error) {
-	positions := map[string]int{}
-	names := want.names()
-	var unknown []string
-	for i, cell := range h.cells {
-		n := slices.IndexFunc(names, func(name string) bool { return fold(name) == fold(cell) })
-		switch {
-		case n >= 0:
-			if _, twice := positions[names[n]]; twice {
-				return nil, fmt.Errorf("line %d: two columns are named %q", h.line, names[n])
-			}
-			positions[names[n]] = i
-		case cell == "":
-			if err := checkUnnamed(i, rows); err != nil {
-				return nil, err
-			}
-		case !isRemark(cell):
-			unknown = append(unknown, cell)
-		}
-	}
-	absent := slices.DeleteFunc(names, func(name string) bool { _, ok := positions[name]; return ok })
-	if len(unknown) > 0 {
-		return nil, unknownColumns(h.line, unknown, absent, want)
-	}
-	for _, name := range want.Required {
-		if slices.Contains(absent, name) {
-			return nil, fmt.Errorf("line %d: the column %q is missing; %s", h.line, name, want)
-		}
-	}
-	return positions, nil
-}
-
-func isRemark(name string) bool {
-	return strings.HasPrefix(name, "#") || slices.Contains([]string{"note", "comment", "remark"}, strings.TrimSuffix(fold(name), "s"))
-}
-
-func unknownColumns(line int, unknown, absent []string, want Columns) error {
-	quoted, guess := make([]string, len(unknown)), ""
-	for i, cell := range unknown {
-		quoted[i] = fmt.Sprintf("%.60q", cell)
-		if near := suggest.Nearest(strings.ToLower(cell), absent); guess == "" && isNear(cell, near, 2) {
-			guess = fmt.Sprintf("; did you mean %q?", near)
-		}
-	}
-	noun := "column"
-	if len(unknown) > 1 {
-		noun = "columns"
-	}
-	advice := "If a column is to have no effect on the results, put # in front of its name, with no space between"
-	if missing := slices.IndexFunc(want.Required, func(name string) bool { return slices.Contains(absent, name) }); missing >= 0 {
-		advice = fmt.Sprintf("The column %q is missing. %s", want.Required[missing], advice)
-	}
-	return fmt.Errorf("line %d: unknown %s %s%s (%s). %s", line, noun, strings.Join(quoted, ", "), guess, want, advice)
-}
-
 func isNear(typed, name string, edits int) bool {
 	return len(typed) <= 4*len(name) && levenshtein.ComputeDistance(fold(typed), fold(name)) <= edits
 }
@@ -171,29 +97,51 @@ func checkUnnamed(column int, rows []record) error {
 	return nil
 }
 
-// checkFirstEntry refuses a list without a header whose first entry may be a misspelt one.
-func checkFirstEntry(first record, name string) error {
+// usualHeaders matches what people and programs write above a list, once it is folded.
+func usualHeaders() *regexp.Regexp {
+	return regexp.MustCompile(`^(x|v1|0|((my|all|the|test|critical|target|prime|cue|probe|non|pseudo)?(word|item|stim|stimulus|stimuli|string)|` +
+		`target|prime|cue|probe|ortho|orthography|lemma|lemme|lexeme|concept|token|spelling|lexicon|vocabulary|vocab|entry|` +
+		`wort|mot|woord|palabra|parola)(s|list|form|name|text|\d)?)$`)
+}
+
+// checkFirstEntry refuses a list without a header whose first entry may be one.
+func (q Request) checkFirstEntry(records []record) error {
 	letters := func(s string) []rune { return slices.Sorted(slices.Values([]rune(s))) }
-	entry, wanted := fold(first.cells[0]), fold(name)
-	if isNear(entry, wanted, 1) || slices.Equal(letters(entry), letters(wanted)) {
-		return fmt.Errorf("line %d: %q could be a misspelt header or an entry; make the first line %q", first.line, first.cells[0], name)
+	first, role := records[0].cells[0], q.Roles[0].Name
+	switch entry := fold(first); {
+	case isNear(entry, role, 1) || slices.Equal(letters(entry), letters(fold(role))):
+		return fmt.Errorf("line %d: %q could be a misspelt header or an entry; make the first line %q", records[0].line, first, role)
+	case !q.Lenient && (usualHeaders().MatchString(entry) || !q.CaseMatters && standsOut(records)):
+		return fmt.Errorf("line %d: %q could be a header or an entry. If it is an entry, add the line %q above it. If it is a header, %s",
+			records[0].line, first, role, q.paste([]string{role + "=" + first}))
 	}
 	return nil
 }
 
-// checkWidth allows a row to end early, but not to be longer than the header or to use another separator.
-func (h *header) checkWidth(r record) error {
-	if len(r.cells) > len(h.cells) {
-		return fmt.Errorf("line %d has %d cells, but the header has %d; put a cell that contains %q in quotation marks",
-			r.line, len(r.cells), len(h.cells), h.separator)
-	}
-	if len(r.cells) > 1 || len(h.cells) == 1 {
-		return nil
-	}
-	for _, other := range separators {
-		if other != h.separator && strings.Count(r.cells[0], string(other)) == len(h.cells)-1 {
-			return fmt.Errorf("line %d is separated by %q, but the header by %q", r.line, other, h.separator)
+// standsOut reports whether the first of several entries is the only one with capitals.
+func standsOut(records []record) bool {
+	const enough = 5
+	hasCapital := func(r record) bool { return strings.ContainsFunc(r.cells[0], unicode.IsUpper) }
+	return len(records) >= enough && hasCapital(records[0]) && !strings.Contains(records[0].cells[0], " ") && !slices.ContainsFunc(records[1:], hasCapital)
+}
+
+// checkWidths allows a row to end early, but not to be longer than the header or to use another separator.
+func (h *header) checkWidths(records []record) error {
+	var faults Faults
+	for _, r := range records {
+		switch {
+		case len(r.cells) > len(h.cells) && h.separator == noSeparator:
+			faults.Add(r.line, "give each column a name", "column %d has no name in the header", len(r.cells))
+		case len(r.cells) > len(h.cells):
+			faults.Add(r.line, fmt.Sprintf("put a cell that contains %q in quotation marks", h.separator),
+				"the row has %d cells, but the header has %d", len(r.cells), len(h.cells))
+		case len(r.cells) == 1 && len(h.cells) > 1:
+			for _, other := range separators {
+				if other != h.separator && strings.Count(r.cells[0], string(other)) == len(h.cells)-1 {
+					faults.Add(r.line, "separate all rows as the header is", "the row is separated by %q", other)
+				}
+			}
 		}
 	}
-	return nil
+	return faults.Err()
 }

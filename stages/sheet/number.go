@@ -7,25 +7,34 @@ import (
 	"strings"
 )
 
-// Number reads a cell as a finite number with a decimal point or comma, and perhaps
-// thousands separators. "1,234" could be either, and is an error unless the column's
-// other cells settle it. Errors name the line and the column. It is not safe for
-// concurrent use.
-func (r Row) Number(column string) (float64, error) {
-	m, ok := r.sheet.marks[column]
-	if !ok {
-		// Spreadsheets separate by semicolons where the comma is the decimal mark.
-		m.pointByDefault = r.sheet.separator != ';'
-		for _, row := range r.sheet.Rows {
-			m.learn(row.Get(column))
-		}
-		r.sheet.marks[column] = m
+// Number reads a role's cell as [Column.Number] does.
+func (r Row) Number(role string) (float64, error) {
+	if !r.sheet.Has(role) {
+		return 0, fmt.Errorf("the column %s is missing", role)
 	}
-	x, err := m.read(r.Get(column))
+	return r.sheet.roles[role].Number(r)
+}
+
+// Number reads a cell as a finite number with a decimal point or comma, and perhaps thousands separators. "1,234" could
+// be either, and is an error unless the column's other cells settle it. Errors name the column, and leave the line to
+// [Faults]. It is not safe for concurrent use.
+func (c *Column) Number(r Row) (float64, error) {
+	x, err := readNumber(c.Text(r), func() marks { return c.learnMarks(r.sheet) })
 	if err != nil {
-		return 0, fmt.Errorf("line %d, column %s: %w", r.Line, column, err)
+		return 0, fmt.Errorf("in the column %s, %w", c.Name, err)
 	}
 	return x, nil
+}
+
+func (c *Column) learnMarks(s *Sheet) marks {
+	if c.marks == nil {
+		// Spreadsheets separate by semicolons where the comma is the decimal mark.
+		c.marks = &marks{pointByDefault: s.separator != ';'}
+		for _, row := range s.Rows {
+			c.marks.learn(c.Text(row))
+		}
+	}
+	return *c.marks
 }
 
 // marks records how the unambiguous numbers of a column use the point and the comma.
@@ -49,19 +58,20 @@ func (m *marks) learn(text string) {
 	}
 }
 
-func (m marks) read(text string) (float64, error) {
+func readNumber(text string, ofColumn func() marks) (float64, error) {
 	withPoint, pointOK := parse(text, ".", ",")
 	withComma, commaOK := parse(text, ",", ".")
 	switch {
 	case text == "":
 		return 0, errors.New("a number is missing")
 	case !pointOK && !commaOK:
-		return 0, fmt.Errorf("%q is not a number", text)
+		return 0, fmt.Errorf("%.40q is not a number", text)
 	case !pointOK:
 		return withComma, nil
 	case !commaOK || withPoint == withComma:
 		return withPoint, nil
 	}
+	m := ofColumn()
 	use, fraction, whole := m.comma, withComma, withPoint
 	if strings.Contains(text, ".") {
 		use, fraction, whole = m.point, withPoint, withComma
@@ -78,6 +88,10 @@ func (m marks) read(text string) (float64, error) {
 
 // parse reads text under one convention. Spaces and apostrophes separate thousands in both.
 func parse(text, decimal, thousands string) (float64, bool) {
+	if before, after, _ := strings.Cut(text, decimal); allDigits(before) && (after == "" || allDigits(after)) {
+		x, err := strconv.ParseFloat(strings.Replace(text, decimal, ".", 1), 64)
+		return x, err == nil
+	}
 	sign, text := cutSign(strings.ReplaceAll(text, "−", "-"))
 	mantissa, exponent, scientific := strings.Cut(strings.ToLower(text), "e")
 	whole, fraction, _ := strings.Cut(mantissa, decimal)

@@ -11,10 +11,22 @@ import (
 	"example.org/repro/stages/sheet"
 )
 
-var words = sheet.Columns{Required: []string{"word"}, Optional: []string{"word_type"}}
+var words = request("word", "word_type?")
 
-func read(data string) (string, error) {
-	s, err := sheet.Read([]byte(data), words)
+// request takes roles, of which the optional ones end in a question mark.
+func request(roles ...string) sheet.Request {
+	q := sheet.Request{Section: "list", Format: sheet.Format{Encoding: "utf-8"}}
+	for _, role := range roles {
+		name, optional := strings.CutSuffix(role, "?")
+		q.Roles = append(q.Roles, sheet.Role{Name: name, Required: !optional})
+	}
+	return q
+}
+
+func read(data string) (string, error) { return readAs(data, words) }
+
+func readAs(data string, q sheet.Request) (string, error) {
+	s, err := sheet.Read([]byte(data), q)
 	if err != nil {
 		return "", err
 	}
@@ -72,38 +84,28 @@ func TestWhatCouldBeMisreadIsRefused(t *testing.T) {
 		"word\ncat\ncaf\xe9\n":                 "line 3 is not valid UTF-8",
 		"\ufeffword\r\ncaf\xe9\n":              "line 2 is not valid UTF-8",
 		"PK\x03\x04\x14\x00":                   "workbook",
-		"word,word_typ\ncat,noun\n":            `unknown column "word_typ"; did you mean "word_type"?`,
+		"word,word_typ\ncat,noun\n":            `columns = ["word_type=word_typ"]`,
 		"word,kind\ncat,noun\n":                `unknown column "kind"`,
-		"wrd,word_type\ncat,noun\n":            `did you mean "word"?`,
+		"wrd,word_type\ncat,noun\n":            `columns = ["word=wrd"]`,
 		"word_type\nnoun\n":                    `"word" is missing`,
 		"word,Word\ncat,dog\n":                 "two columns",
-		"cat,noun\ndog,noun\n":                 "no header row",
+		"cat,1\ndog,2\n":                       "no header row",
 		"cat,word\ndog,word\n":                 `unknown column "cat"`,
 		"words\ncat\n":                         "misspelt header",
 		"wrod\ncat\n":                          "misspelt header",
 		"cat\nword\ndog\n":                     "could be the header or an entry",
 		"cat,noun\nword,word_type\nx,noun\n":   "line 1 looks like data",
 		"word,word_type\na,1\nb,2\nTotal:,3\n": "line 4 is the total",
-		"word\ncat,noun\n":                     "line 2 has 2 cells",
-		"word,word_type\ncat,a,b\n":            "line 2 has 3 cells",
+		"word\ncat,noun\n":                     "line 2: the row has 2 cells",
+		"word,word_type\ncat,a,b\n":            "line 2: the row has 3 cells",
 		",word\nnoun,cat\n":                    "has no name",
 		"word\n\n\"cat\ndog\n":                 "line 3: a cell starts with a quotation mark",
-		"word,word_type\ncat;noun\n":           "line 2 is separated by ';'",
+		"word,word_type\ncat;noun\n":           "line 2: the row is separated by ';'",
 		strings.Repeat("x", sheet.MaxBytes+1):  "limit of 64 MiB",
 	} {
 		if got, err := read(file); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.50q gives %q, %v; want an error with %q", file, got, err, want)
 		}
-	}
-}
-
-func TestNoColumnVanishes(t *testing.T) {
-	_, err := read("lag,word,word_type,notes,soa\n1,cat,noun,,17\n")
-	if err == nil || !strings.Contains(err.Error(), `unknown columns "lag", "soa" (`) || !strings.Contains(err.Error(), "put # in front") {
-		t.Errorf("got %v, want both columns named, and how to have them ignored", err)
-	}
-	if got, err := read("#lag,word,word_type,notes,#soa\n1,cat,noun,,17\n"); got != "cat/noun" || err != nil {
-		t.Errorf("following the advice gives %q, %v", got, err)
 	}
 }
 
@@ -119,7 +121,7 @@ func TestRowsKnowTheirLines(t *testing.T) {
 
 // number reads text as the only cell of its column.
 func number(text string) (float64, error) {
-	s, err := sheet.Read([]byte("item\tn\nx\t"+text+"\n"), sheet.Columns{Required: []string{"item", "n"}})
+	s, err := sheet.Read([]byte("item\tn\nx\t"+text+"\n"), request("item", "n"))
 	if err != nil {
 		return 0, err
 	}
@@ -150,11 +152,11 @@ func TestAColumnSettlesItsDecimalMark(t *testing.T) {
 		"w;x\na;1.234\nb;0.5\n":        "1.234",
 		"w,x\na,1.234\n":               "1.234",
 		"w\tx\na\t1,234\nb\t1,000,000": "1234",
-		"w;x\na;1.234\n":               `line 2, column x: "1.234" could be a fraction or a whole number; write 1.2340 for the fraction or 1234 for the whole number`,
-		"w\tx\na\t1.234\nb\t0,5\n":     `line 2, column x: "1.234" could be a fraction or a whole number; write 1.2340 for the fraction or 1234 for the whole number`,
-		"w,x\na,\n":                    "line 2, column x: a number is missing",
+		"w;x\na;1.234\n":               `in the column x, "1.234" could be a fraction or a whole number; write 1.2340 for the fraction or 1234 for the whole number`,
+		"w\tx\na\t1.234\nb\t0,5\n":     `in the column x, "1.234" could be a fraction or a whole number; write 1.2340 for the fraction or 1234 for the whole number`,
+		"w,x\na,\n":                    "in the column x, a number is missing",
 	} {
-		s, err := sheet.Read([]byte(file), sheet.Columns{Required: []string{"w", "x"}})
+		s, err := sheet.Read([]byte(file), request("w", "x"))
 		if err != nil {
 			t.Fatal(err)
 		}

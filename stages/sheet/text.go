@@ -1,5 +1,5 @@
 // Package sheet reads the lists and tables that users write by hand or save
-// from a spreadsheet. A file gives what its clean form would, or an error that
+// from a spreadsheet, as text or as a workbook. A file gives what its clean form would, or an error that
 // names the line; the caller adds the file's name.
 package sheet
 
@@ -13,6 +13,9 @@ import (
 
 // tidy removes what a reader of the cell cannot see.
 func tidy(cell string) string {
+	if !strings.ContainsFunc(cell, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		return strings.TrimSpace(cell)
+	}
 	return norm.NFC.String(strings.TrimSpace(strings.Map(func(r rune) rune {
 		switch {
 		case r < utf8.RuneSelf:

@@ -2,12 +2,14 @@
 package wordlist
 
 import (
+	"reflect"
 	"slices"
 	"strings"
-	"unicode"
+	"sync"
 	"unicode/utf8"
 
 	"example.org/repro/pipeline/stage"
+	"example.org/repro/stages/sheet"
 )
 
 // The limits of a lexicon.
@@ -26,23 +28,67 @@ const (
 
 // Source holds the parameters that decide how strings are spelt to the network.
 type Source struct {
-	File       stage.File `param:"lexicon.file" default:"" source:"setting" doc:"Your own words instead of the paper's artificial ones: a plain list, or a CSV or TSV file with the column item and optionally type, frequency and features."`
+	File       stage.File `param:"lexicon.file" default:"" source:"setting" doc:"Your own words instead of the paper's artificial ones: a plain list, or a table (CSV, TSV or .xlsx) with the column item and optionally type, frequency and features."`
 	Consonants string     `param:"lexicon.consonants" default:"auto" source:"reading" doc:"The consonants, written in a row. auto is bdgkmst. With lexicon.file, every letter of the list that is not a vowel is a consonant too."`
 	Vowels     string     `param:"lexicon.vowels" default:"auto" source:"reading" doc:"The vowels, written in a row; they have input units of their own. auto is aio, or with lexicon.file the list's Latin, Greek and Cyrillic vowels, with y and accented ones."`
 	Length     *int       `param:"lexicon.length" default:"auto" range:"[1,24]" source:"stated" doc:"The letter slots of the input. auto is 3, or with lexicon.file the length of the longest item. Shorter items leave the last slots empty."`
+
+	KeepCase     bool         `param:"lexicon.keep_case" default:"false" source:"setting" doc:"Whether a capital is a letter of its own, as in many phonetic codes, in lexicon.file and in pairs.file."`
+	Sum          bool         `param:"lexicon.sum_frequencies" default:"false" source:"setting" doc:"Whether the frequencies of an item's rows are added, as a list with a row for each word class needs."`
+	MostFrequent int          `param:"lexicon.most_frequent" default:"0" range:"[0,20000]" source:"setting" doc:"How many of the most frequent words of lexicon.file are taken, passing over rows that cannot be items. 0 takes every row."`
+	Format       sheet.Format `param:"lexicon"`
+	Norms        Norms        `param:"feature_norms"`
+	sheet.Rules
 }
 
-// Load returns the alphabet, and the list if there is a file.
+// IsSlow reports whether Load takes longer than a check should that is made on every run.
+func (s Source) IsSlow() bool { return len(s.File.Data)+len(s.Norms.File.Data) > 1<<20 }
+
+// recent holds the last results of Load. Every task of a run asks for the same, and a long list takes seconds.
+var recent struct {
+	sync.Mutex
+	results []loaded
+}
+
+type loaded struct {
+	source   Source
+	alphabet Alphabet
+	list     List
+	err      error
+}
+
+// Load returns the alphabet, and the list if there is a file. The caller may change only the list's Entries.
 func (s Source) Load() (Alphabet, List, error) {
-	consonants, vowels := named(s.Consonants), named(s.Vowels)
-	a := Alphabet{Consonants: consonants, Vowels: vowels, Slots: paperLength}
+	const remembered = 4
+	recent.Lock()
+	defer recent.Unlock()
+	i := slices.IndexFunc(recent.results, func(l loaded) bool { return reflect.DeepEqual(l.source, s) })
+	if i < 0 {
+		l := loaded{source: s}
+		l.alphabet, l.list, l.err = s.load()
+		i, recent.results = 0, append([]loaded{l}, recent.results[:min(len(recent.results), remembered-1)]...)
+	}
+	l := recent.results[i]
+	l.list.Entries = slices.Clone(l.list.Entries)
+	return l.alphabet, l.list, l.err
+}
+
+func (s Source) load() (Alphabet, List, error) {
+	a := Alphabet{Slots: paperLength}
+	if s.KeepCase {
+		a.casing = kept
+	}
+	a.Consonants, a.Vowels = a.named(s.Consonants), a.named(s.Vowels)
 	var list List
+	if s.Norms.File.Given && !s.File.Given {
+		return a, list, stage.Invalid("feature_norms.file", "there is no lexicon.file to give features to; to train all the norms' items, name them as lexicon.file")
+	}
 	if s.File.Given {
-		var err error
-		if list, err = parse(s.File.Data, a.Letters()); err != nil {
-			return a, list, &stage.ParamError{Key: "lexicon.file", Err: err}
+		r := reader{Source: s, alphabet: a}
+		if err := r.read(); err != nil {
+			return a, list, err
 		}
-		a = a.extend(list.Entries, isAuto(s.Vowels))
+		a, list = r.alphabet.extend(r.Entries, isAuto(s.Vowels)), r.List
 	} else {
 		if isAuto(s.Consonants) {
 			a.Consonants = []rune(paperConsonants)
@@ -57,22 +103,25 @@ func (s Source) Load() (Alphabet, List, error) {
 	if s.Length != nil {
 		a.Slots = *s.Length
 	}
-	for _, e := range list.Entries {
-		if letters := utf8.RuneCountInString(e.Item); letters > a.Slots {
-			return a, list, stage.Invalid("lexicon.file", "line %d: %q has %d letters, but lexicon.length is %d", e.Line, e.Item, letters, a.Slots)
-		}
-	}
 	return a, list, nil
+}
+
+// blame is nil if err is.
+func blame(key string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return &stage.ParamError{Key: key, Err: err}
 }
 
 func isAuto(letters string) bool { return strings.EqualFold(letters, "auto") }
 
 // named gives the letters that a parameter lists, with or without commas and spaces between them.
-func named(letters string) []rune {
+func (a Alphabet) named(letters string) []rune {
 	if isAuto(letters) {
 		return nil
 	}
-	return sortedSet(slices.DeleteFunc([]rune(Normalise(letters)), func(r rune) bool { return r == ',' || !unicode.IsGraphic(r) || unicode.IsSpace(r) }))
+	return sortedSet(slices.DeleteFunc([]rune(a.Normalise(letters)), func(r rune) bool { return !canBeNamed(r) }))
 }
 
 func sortedSet(letters []rune) []rune {
@@ -86,7 +135,7 @@ func (a Alphabet) extend(entries []Entry, guessVowels bool) Alphabet {
 	for _, letter := range a.Letters() {
 		known[letter] = true
 	}
-	a.Slots = 0
+	a.Consonants, a.Vowels, a.Slots = slices.Clone(a.Consonants), slices.Clone(a.Vowels), 0
 	for _, e := range entries {
 		a.Slots = max(a.Slots, utf8.RuneCountInString(e.Item))
 		for _, letter := range e.Item {

@@ -18,7 +18,7 @@ type Stimulus struct {
 	PhonemeProbability float64 `col:"phoneme_probability" doc:"Mean positional probability of its phonemes."`
 	BiphoneProbability float64 `col:"biphone_probability" doc:"Mean positional probability of its biphones; 0 if it has none."`
 	MSub               float32 `col:"m_sub" doc:"Mean gain of its phoneme and biphone chunks."`
-	MLex               float32 `col:"m_lex" doc:"Gain of its word chunks."`
+	MLex               float32 `col:"m_lex" doc:"Gain of its word chunks, before any weighting by frequency."`
 	Score              float32 `col:"score" doc:"Peak of a word's own chunk, or of a nonword's strongest biphone. Higher means faster naming."`
 	Time               float32 `col:"peak_time" doc:"When that peak was first reached."`
 }
@@ -44,7 +44,7 @@ type StimulusTrace struct {
 
 // The tables of users' stimuli.
 var (
-	Stimuli        = table.Declare[Stimulus]("art_stimuli", "Neighbourhood, phonotactic probability and ARTphone's score for each listed stimulus.")
+	Stimuli        = table.Declare[Stimulus]("art_stimuli", "Neighbourhood, phonotactic probability and ARTphone's score for each listed stimulus. With stimuli.columns, the list's other columns follow.")
 	Neighbours     = table.Declare[Neighbour]("art_neighbours", "The phonological neighbours of each listed stimulus.")
 	StimulusTraces = table.Declare[StimulusTrace]("art_stimulus_traces", "The activity of each listed stimulus's network over time.")
 )

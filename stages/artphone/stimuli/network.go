@@ -28,10 +28,17 @@ func network(length int, word bool) art.Network {
 type hearing struct {
 	neighbours         []pronounce.Neighbour
 	phonemes, biphones []pronounce.Probability
+	// strength is that of the form itself and strengths those of its neighbours, all 1 without frequencies.
+	strength  float64
+	strengths []float64
 }
 
 func hear(d *pronounce.Dictionary, f pronounce.Form) hearing {
-	return hearing{d.Neighbours(f), d.Phonemes(f), d.Biphones(f)}
+	h := hearing{neighbours: d.Neighbours(f), phonemes: d.Phonemes(f), biphones: d.Biphones(f), strength: d.Strength(f)}
+	for _, n := range h.neighbours {
+		h.strengths = append(h.strengths, d.Strength(n.Form))
+	}
+	return h
 }
 
 // relative is the mean relative probability of all phonemes and biphones.
@@ -42,7 +49,8 @@ func (h hearing) relative() float64 {
 // gain goes from 1, as in the low conditions, towards highest.
 func gain(highest, relative float64) float32 { return float32(1 + float64((highest-1)*relative)) }
 
-func (h hearing) run(net art.Network, dynamics art.Dynamics, m Settings) art.Run {
+func (h hearing) run(net art.Network, p Params) art.Run {
+	m, dynamics := p.Stimuli, art.Dynamics(p.Model.Dynamics)
 	length, lexical := len(h.phonemes), gain(m.MLex, h.relative())
 	run := art.Run{Dynamics: dynamics, Gains: make([]float32, len(net.Nodes)), Copies: slices.Repeat([]float32{1}, len(net.Nodes))}
 	for k, node := range net.Nodes {
@@ -51,18 +59,20 @@ func (h hearing) run(net art.Network, dynamics art.Dynamics, m Settings) art.Run
 			run.Gains[k] = gain(m.MSub, h.phonemes[node.Items[0]].Relative())
 		case art.Biphone:
 			run.Gains[k] = gain(m.MSub, h.biphones[node.Items[0]].Relative())
-		case art.Target, art.Neighbour:
+		case art.Target:
+			run.Gains[k] = lexical * float32(1+float64(p.Frequencies.Gain*(h.strength-1)))
+		case art.Neighbour:
 			run.Gains[k] = lexical
 		}
 	}
 	firstNeighbour := slices.IndexFunc(net.Nodes, func(n art.Node) bool { return n.Role == art.Neighbour })
 	counts := run.Copies[firstNeighbour:][:length+1]
 	clear(counts)
-	for _, n := range h.neighbours {
+	for i, n := range h.neighbours {
 		if n.Change == pronounce.Added {
-			counts[length]++
+			counts[length] += float32(h.strengths[i])
 		} else {
-			counts[n.Position]++
+			counts[n.Position] += float32(h.strengths[i])
 		}
 	}
 	// A longer neighbour is wired to every item, like the target. This leaves it one phoneme short, like the others.

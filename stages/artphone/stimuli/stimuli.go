@@ -11,6 +11,7 @@ import (
 	"example.org/repro/stages/artphone/artparams"
 	"example.org/repro/stages/artphone/artrows"
 	"example.org/repro/stages/pronounce"
+	"example.org/repro/stages/sheet"
 )
 
 // Stage runs when a list of stimuli is given.
@@ -25,14 +26,26 @@ type Params struct {
 	Model   artparams.Model   `param:"artphone"`
 	Tracing artparams.Tracing `param:"artphone"`
 	Stimuli Settings          `param:"stimuli"`
+
+	Dictionary  sheet.Format `param:"dictionary"`
+	Frequencies Frequencies  `param:"word_frequencies"`
+	sheet.Rules
+}
+
+// Frequencies holds the parameters of our extension that weights chunks by word frequency.
+type Frequencies struct {
+	File   stage.File `param:"file" source:"setting" doc:"Frequencies of the dictionary's words, which then weight ARTphone's chunks: a table with the columns item and frequency. This is our extension, and no part of the published model."`
+	Gain   float64    `param:"gain" default:"0.1" range:"[0,1]" source:"reading" doc:"The share by which a word's own gain m can rise or fall with its frequency."`
+	Format sheet.Format
 }
 
 // Settings name the files, and say how probabilities become gains.
 type Settings struct {
 	File       stage.File `param:"file" source:"setting" doc:"Words, or phonemes such as B L IH K: a plain list, or a table with the column stimulus and optionally phonemes and condition."`
-	Dictionary stage.File `param:"dictionary" source:"setting" doc:"A pronunciation dictionary in CMUdict's format, which is the model's lexicon."`
+	Dictionary stage.File `param:"dictionary" source:"setting" doc:"The model's lexicon: a pronunciation dictionary in ARPAbet, the IPA or another code, with a word and its phonemes on each line, or as a table with the columns word and phonemes."`
 	MSub       float64    `param:"m_sub" default:"1.4" range:"[0,10]" source:"reading" doc:"The m that a phoneme or biphone nears as its probability grows. One that never occurs has 1, and a typical one lies halfway."`
 	MLex       float64    `param:"m_lex" default:"1.1" range:"[0,10]" source:"reading" doc:"The same for a stimulus's word chunks, by the mean of its phonemes and biphones."`
+	Format     sheet.Format
 }
 
 const (
@@ -43,8 +56,10 @@ const (
 	batchSize    = 64 // stimuli whose traces of all nodes are in memory at once
 )
 
-// Wanted is true if either file is given, so that one without the other is reported.
-func (p Params) Wanted() bool { return p.Stimuli.File.Given || p.Stimuli.Dictionary.Given }
+// Wanted is true if any file is given, so that one without the others is reported.
+func (p Params) Wanted() bool {
+	return p.Stimuli.File.Given || p.Stimuli.Dictionary.Given || p.Frequencies.File.Given
+}
 
 // Validate leaves the files' content to the stage, since it also runs when everything is cached.
 func (p Params) Validate() error {
@@ -52,7 +67,7 @@ func (p Params) Validate() error {
 	case !p.Wanted():
 		return nil
 	case !p.Stimuli.Dictionary.Given:
-		return stage.Invalid(dictionaryKey, "%s needs a pronunciation dictionary in CMUdict's format", fileKey)
+		return stage.Invalid(dictionaryKey, "%s needs a pronunciation dictionary, such as CMUdict", fileKey)
 	case !p.Stimuli.File.Given:
 		return stage.Invalid(fileKey, "%s is set, but there is no list of stimuli to run", dictionaryKey)
 	}
@@ -67,11 +82,11 @@ func (p Params) solver(phonemes int) art.Solver {
 }
 
 func run(env *stage.Env, p Params) error {
-	dictionary, err := pronounce.Parse(p.Stimuli.Dictionary.Data)
+	dictionary, err := p.readDictionary(env)
 	if err != nil {
-		return &stage.ParamError{Key: dictionaryKey, Err: err}
+		return err
 	}
-	list, err := readList(p.Stimuli.File.Data, dictionary)
+	list, covariates, err := p.readList(dictionary)
 	if err != nil {
 		return &stage.ParamError{Key: fileKey, Err: err}
 	}
@@ -90,8 +105,31 @@ func run(env *stage.Env, p Params) error {
 			env.Progress(done, len(list))
 		}
 	}
-	return errors.Join(stage.Write(env, artrows.Stimuli, s.results),
-		stage.Write(env, artrows.Neighbours, slices.Concat(s.neighbours...)), stage.Write(env, artrows.StimulusTraces, s.traces))
+	results := artrows.Stimuli.Table(s.results)
+	if len(covariates) > 0 {
+		env.Note("%s: %s", fileKey, covariates.AppendTo(results, artrows.Stimuli.Name()))
+	}
+	env.Tables[artrows.Stimuli.Name()], err = results.Encode()
+	return errors.Join(err, stage.Write(env, artrows.Neighbours, slices.Concat(s.neighbours...)), stage.Write(env, artrows.StimulusTraces, s.traces))
+}
+
+func (p Params) readDictionary(env *stage.Env) (*pronounce.Dictionary, error) {
+	d, err := pronounce.Parse(p.Stimuli.Dictionary.Data, p.Dictionary)
+	if err != nil {
+		return nil, &stage.ParamError{Key: dictionaryKey, Err: err}
+	}
+	if d.Notation != pronounce.ARPAbet {
+		env.Note("%s: read as %v", dictionaryKey, d.Inventory)
+	}
+	if !p.Frequencies.File.Given {
+		return d, nil
+	}
+	listed, words, err := d.Weigh(p.Frequencies.File.Data, p.Frequencies.Format, "word_frequencies")
+	if err != nil {
+		return nil, &stage.ParamError{Key: "word_frequencies.file", Err: err}
+	}
+	env.Note("word frequency weights the chunks, which is our extension of ARTphone; %d of the dictionary's %d words are listed, and the others count as 0", listed, words)
+	return d, nil
 }
 
 // noteHomophones warns of what was probably meant as a nonword.

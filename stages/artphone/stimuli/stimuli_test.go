@@ -186,18 +186,18 @@ func TestBadSettings(t *testing.T) {
 func FuzzList(f *testing.F) {
 	f.Add([]byte("stimulus;phonemes;condition\ncat;;x\n;/B L IH1 K/\n"))
 	f.Add([]byte("a\nZ IH Z\n"))
-	d, err := pronounce.Parse([]byte(dictionary))
+	d, err := pronounce.Parse([]byte(dictionary), params("").Dictionary)
 	if err != nil {
 		f.Fatal(err)
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		list, err := readList(data, d)
+		list, _, err := params(string(data)).readList(d)
 		if (err == nil) == (len(list) == 0) {
 			t.Fatalf("%d stimuli, error %v", len(list), err)
 		}
 		for _, s := range list {
 			net := network(len(s.form), s.word != "")
-			if r := hear(d, s.form).run(net, art.Dynamics{}, Settings{}); s.name == "" || net.Scored(r.Gains) < 0 {
+			if r := hear(d, s.form).run(net, Params{}); s.name == "" || net.Scored(r.Gains) < 0 {
 				t.Fatalf("%+v cannot be scored", s)
 			}
 		}

@@ -43,7 +43,7 @@ func (s *study) simulate(batch []int) error {
 	net, runs := network(len(first.form), first.word != ""), make([]art.Run, len(batch))
 	for lane, i := range batch {
 		h := hear(s.dictionary, s.list[i].form)
-		runs[lane] = h.run(net, art.Dynamics(s.Model.Dynamics), s.Stimuli)
+		runs[lane] = h.run(net, s.Params)
 		s.describe(i, h)
 	}
 	traces, err := s.solver(len(first.form)).Trace(net, runs, s.Tracing.Interval)
@@ -61,7 +61,7 @@ func (s *study) simulate(batch []int) error {
 func (s *study) describe(i int, h hearing) {
 	item, value := s.list[i], func(p pronounce.Probability) float64 { return p.Value }
 	s.results[i] = artrows.Stimulus{
-		Stimulus: item.name, Type: artrows.Nonword, Condition: item.condition, Phonemes: item.form.String(),
+		Stimulus: item.name, Type: artrows.Nonword, Condition: item.condition, Phonemes: s.dictionary.Spell(item.form),
 		Neighbours:         int32(len(h.neighbours)),
 		PhonemeProbability: mean(h.phonemes, value), BiphoneProbability: mean(h.biphones, value),
 		MSub: gain(s.Stimuli.MSub, h.relative()), MLex: gain(s.Stimuli.MLex, h.relative()),
@@ -71,7 +71,7 @@ func (s *study) describe(i int, h hearing) {
 	}
 	for _, n := range h.neighbours {
 		s.neighbours[i] = append(s.neighbours[i], artrows.Neighbour{
-			Stimulus: item.name, Phonemes: n.Form.String(), Word: n.Word, Change: string(n.Change), Position: int32(n.Position + 1)})
+			Stimulus: item.name, Phonemes: s.dictionary.Spell(n.Form), Word: n.Word, Change: string(n.Change), Position: int32(n.Position + 1)})
 	}
 }
 

@@ -10,13 +10,15 @@ import (
 	"example.org/repro/stages/n400/internal/network"
 	"example.org/repro/stages/n400/internal/trial"
 	"example.org/repro/stages/n400/n400rows"
+	"example.org/repro/stages/sheet"
 	"example.org/repro/stages/wordlist"
 )
 
 // Params is all that the stage reads.
 type Params struct {
 	stage.Replicate
-	File stage.File `param:"pairs.file" default:"" source:"setting" doc:"Your own experiment: a CSV or TSV file with the columns prime, target and condition. An empty prime is a blank."`
+	File   stage.File   `param:"pairs.file" default:"" source:"setting" doc:"Your own experiment: a table (CSV, TSV or .xlsx) with the columns prime, target and optionally condition. An empty prime is a blank."`
+	Format sheet.Format `param:"pairs"`
 	// The stage spells the strings itself, so that one which cannot be spelt is refused before any training.
 	Spelling wordlist.Source
 	Layout   trial.Layout
@@ -51,7 +53,7 @@ func (p Params) load() (stimuli, error) {
 	if err != nil {
 		return stimuli{}, err
 	}
-	s, err := parse(p.File.Data, alphabet)
+	s, err := p.parse(alphabet)
 	if err == nil {
 		err = p.Layout.CheckSize(len(s.pairs))
 	}
@@ -115,7 +117,7 @@ func run(env *stage.Env, p Params) error {
 		}
 	}
 	return errors.Join(
-		stage.Write(env, n400rows.ExperimentTrials, trials),
+		s.writeTrials(env, n400rows.ExperimentTrials.Table(trials)),
 		stage.Write(env, n400rows.ExperimentWaves, waves),
 		stage.Write(env, n400rows.ExperimentAmplitudes, amplitudes),
 	)

@@ -96,7 +96,6 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 var badPairs = map[string]string{
 	"prime,target,condition\n":                              "no pairs",
 	"prime,filler,target,soa,condition\ncat,dog,cat,34,lag": `unknown columns "filler", "soa"`,
-	"prime,target\ncat,cat":                                 `"condition" is missing`,
 	cleanPairs + "cat,,x":                                   "line 8: the target is missing",
 	cleanPairs + "cat,dog,":                                 "line 8: the condition is missing",
 	cleanPairs + "cat,dog,Other":                            `line 8: the condition "Other" differs from "other" only in case`,

@@ -54,11 +54,11 @@ func TestFeaturesAndFrequencies(t *testing.T) {
 		t.Errorf("the features are %q", features)
 	}
 	items := byName(stagetest.Rows(t, run, n400rows.Items))
-	mean := (math.Log(1202.5) + math.Log(32) + math.Log(2)) / 3
+	mean := (math.Log(2+1200.5/30) + math.Log(3) + math.Log(2)) / 3
 	for name, want := range map[string]struct {
 		meaning string
 		weight  float64
-	}{"cat": {"0101", math.Log(1202.5) / mean}, "dog": {"1100", math.Log(32) / mean}, "tv": {"0010", math.Log(2) / mean}, "dat": {}} {
+	}{"cat": {"0101", math.Log(2+1200.5/30) / mean}, "dog": {"1100", math.Log(3) / mean}, "tv": {"0010", math.Log(2) / mean}, "dat": {}} {
 		if got := items[name]; got.Meaning != want.meaning || !(math.Abs(float64(got.LossWeight)-want.weight) < 1e-6) {
 			t.Errorf("got %+v, want %+v", got, want)
 		}
@@ -79,7 +79,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"\ufeff" + strings.ReplaceAll(cleanList, "\n", "\r\n\r\n"),
 		"My stimuli\n\n" + strings.ToUpper(strings.ReplaceAll(cleanList, ",", "\t")),
 		strings.Replace(cleanList, "pseudoword,,", "pseudoword,NA,NA", 1),
-		" Features ;Item;Frequency;Type\n;dat;;pseudoword\nis a thing;TV;0;Acronym\nbarks, has  fur;dog;30;word\npurrs|has fur;cat;1.200,5;word\n",
+		" Features ;Item;Frequency;Type\n;dat;;pseudoword\nis a thing;TV;0;Acronym\nbarks | has  fur;dog;30;word\npurrs|has fur;cat;1.200,5;word\n",
 	} {
 		if got := stagetest.Start(t, set{"lexicon.file": file}, lexicon.Stage).Tables; !cmp.Equal(got, want, cmp.Comparer(bytes.Equal)) {
 			t.Errorf("%q gives other tables than the clean file", file)
@@ -131,17 +131,17 @@ var badLists = map[string]string{
 	"":                                "empty",
 	"item\n":                          "no word or acronym",
 	"item,type\nzzt,illegal":          "no word or acronym",
-	"cat\ndog\nCat":                   `line 3: "cat" is already on line 1`,
+	"cat\ndog\nCat":                   `line 3: "Cat" is already on line 1`,
 	"Words\ncat":                      `line 1: "Words" could be a header`,
 	"my list\ncat":                    `line 1: "my list" is more than one word`,
-	"cat\nmp3":                        `line 2: "mp3" has '3'`,
+	"cat\nmp3":                        `line 2: "mp3" has a character that is not a letter`,
 	"cat\n---":                        `line 2: "---" has no letter`,
 	"cat\ncaf\xe9":                    "line 2 is not valid UTF-8",
 	"cat\n" + strings.Repeat("a", 25): "line 2",
-	"item,type\n,word":                "line 2: the item is missing",
+	"item,type\n,word":                "the item is missing",
 	"item,type\ncat,noun":             `line 2: the type of "cat" is "noun"`,
 	"item,type\ncat,word\ndog":        `line 3: the type of "dog" is ""`,
-	"item,frequency\ncat,1\ndog,":     "line 3, column frequency",
+	"item,frequency\ncat,1\ndog,":     `line 3: "dog" has no frequency`,
 	"item,frequency\ncat,-1":          "line 2: the frequency -1",
 	"item,features\ncat,fur\ndog,":    `line 3: "dog" has no features`,
 	"item,type,features\na,word,x\nb,illegal,y": `line 3: "b" has features`,
@@ -151,7 +151,6 @@ func TestBadListsAreRefusedBeforeAnyWork(t *testing.T) {
 	for file, want := range badLists {
 		stagetest.Refuses(t, set{"lexicon.file": file}, lexicon.Stage, "lexicon.file: ", want)
 	}
-	stagetest.Refuses(t, set{"lexicon.file": strings.Repeat("cat\n", 20001)}, lexicon.Stage, "limit of 20000")
 	stagetest.Refuses(t, set{"lexicon.file": "at\ncat", "lexicon.length": "2"}, lexicon.Stage, "line 2", "lexicon.length")
 	stagetest.Refuses(t, set{"lexicon.file": cleanList, "lexicon.frequency_weighting": "linear"}, lexicon.Stage, "line 4", "never be trained")
 }

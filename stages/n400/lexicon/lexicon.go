@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"example.org/repro/pipeline/stage"
-	"example.org/repro/simkernel/fmath"
 	"example.org/repro/stages/n400/n400rows"
 	"example.org/repro/stages/wordlist"
 )
@@ -17,10 +16,10 @@ import (
 type Params struct {
 	stage.Seeded
 	Source    wordlist.Source
-	Words     int    `param:"lexicon.words" default:"65" range:"[1,20000]" source:"stated" doc:"Without lexicon.file: how many of the consonant-vowel-consonant strings become words. The others are pseudowords."`
-	Acronyms  int    `param:"lexicon.acronyms" default:"12" range:"[0,20000]" source:"stated" doc:"Without lexicon.file: how many of the strings with their one vowel at an end become acronyms. The others are illegal strings."`
-	Nonwords  int    `param:"lexicon.nonwords" default:"300" range:"[0,10000]" source:"setting" doc:"The most pseudowords, and the most illegal strings, that are generated. A type that lexicon.file has is not added to."`
-	Weighting string `param:"lexicon.frequency_weighting" default:"log" choices:"log,linear,none" source:"reading" doc:"How a frequency f in lexicon.file weights its item's loss: by ln(2 + f), by f itself, or not at all. The weights are scaled to a mean of 1."`
+	Words     int `param:"lexicon.words" default:"65" range:"[1,20000]" source:"stated" doc:"Without lexicon.file: how many of the consonant-vowel-consonant strings become words. The others are pseudowords."`
+	Acronyms  int `param:"lexicon.acronyms" default:"12" range:"[0,20000]" source:"stated" doc:"Without lexicon.file: how many of the strings with their one vowel at an end become acronyms. The others are illegal strings."`
+	Nonwords  int `param:"lexicon.nonwords" default:"300" range:"[0,10000]" source:"setting" doc:"The most pseudowords, and the most illegal strings, that are generated. A type that lexicon.file has is not added to."`
+	Weighting wordlist.Weighting
 	Meanings  Meanings
 }
 
@@ -28,11 +27,14 @@ type Params struct {
 var Stage = stage.Define(stage.Spec{
 	Name:   "lexicon",
 	Doc:    "Makes the words, acronyms, pseudowords and illegal strings, with their input patterns and meanings.",
-	Writes: []stage.Table{n400rows.Items, n400rows.Letters, n400rows.Features},
+	Writes: []stage.Table{n400rows.Items, n400rows.Letters, n400rows.Features, n400rows.ItemCovariates},
 }, run)
 
 // Validate implements stage.Validator.
 func (p Params) Validate() error {
+	if p.Source.IsSlow() { // the stage finds the same faults, still before any training
+		return nil
+	}
 	_, _, err := p.load()
 	return err
 }
@@ -44,7 +46,7 @@ func (p Params) load() (wordlist.Alphabet, wordlist.List, error) {
 	}
 	trained := p.Words + p.Acronyms
 	if p.Source.File.Given {
-		trained, err = len(trainedOf(list.Entries)), p.checkWeights(list)
+		trained, err = len(trainedOf(list.Entries)), p.Weighting.Check(list)
 	} else {
 		err = p.checkArtificial(alphabet)
 	}
@@ -71,15 +73,18 @@ func run(env *stage.Env, p Params) error {
 		return err
 	}
 	if p.Source.File.Given {
+		if err := p.describeList(env, list); err != nil {
+			return err
+		}
 		sortEntries(list.Entries)
-		list.Entries = append(list.Entries, p.missingNonwords(list.Entries, alphabet)...)
+		list.Entries = append(list.Entries, p.missingNonwords(list, alphabet)...)
 	} else {
 		list.Entries = p.artificial(alphabet)
 	}
 	sortEntries(list.Entries)
 
 	trained := trainedOf(list.Entries)
-	meanings, weights := p.Meanings.assign(p.Seed, trained, list.Features), p.lossWeights(trained, list.HasFrequency)
+	meanings, weights := p.Meanings.assign(p.Seed, trained, list.Features), p.Weighting.Weights(trained, list.HasFrequency)
 	near := newNeighbourhood(trained)
 	items := make([]n400rows.Item, len(list.Entries))
 	for i, e := range list.Entries {
@@ -122,39 +127,4 @@ func featureRows(seed int32, features []string) []n400rows.Feature {
 		rows[i] = n400rows.Feature{Seed: seed, Unit: int16(i + 1), Feature: name}
 	}
 	return rows
-}
-
-// leastLinearFrequency keeps every weight well within float32.
-const leastLinearFrequency = 1e-12
-
-func (p Params) checkWeights(list wordlist.List) error {
-	for _, e := range list.Entries {
-		if p.Weighting == "linear" && list.HasFrequency && e.Type.Trained() && e.Frequency < leastLinearFrequency {
-			return stage.Invalid("lexicon.file", "line %d: with the frequency %v and lexicon.frequency_weighting = linear, %q would never be trained; raise it, or use log",
-				e.Line, e.Frequency, e.Item)
-		}
-	}
-	return nil
-}
-
-// lossWeights have a mean of 1, so that the unit of frequency does not act as a learning rate.
-func (p Params) lossWeights(trained []wordlist.Entry, hasFrequency bool) []float32 {
-	raw := make([]float64, len(trained))
-	var sum float64
-	for i, e := range trained {
-		switch {
-		case !hasFrequency || p.Weighting == "none":
-			raw[i] = 1
-		case p.Weighting == "linear":
-			raw[i] = e.Frequency
-		default:
-			raw[i] = fmath.Log(2 + e.Frequency)
-		}
-		sum += raw[i]
-	}
-	weights := make([]float32, len(raw))
-	for i := range weights {
-		weights[i] = float32(raw[i] * float64(len(raw)) / sum)
-	}
-	return weights
 }

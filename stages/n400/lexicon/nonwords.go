@@ -15,10 +15,13 @@ const patience = 2000
 // missingNonwords generates the types of nonword that a list lacks. A pseudoword is a word with one letter replaced
 // by another of its class, such that each pair of adjacent letters occurs in some word. An illegal string is a word's
 // letters in an order that has a pair which no word has.
-func (p Params) missingNonwords(entries []wordlist.Entry, alphabet wordlist.Alphabet) []wordlist.Entry {
+func (p Params) missingNonwords(list wordlist.List, alphabet wordlist.Alphabet) []wordlist.Entry {
 	var words [][]rune
 	taken, given, usual := map[string]bool{}, map[n400rows.Type]bool{}, letterPairs{}
-	for _, e := range entries {
+	for _, word := range list.LeftOut {
+		taken[word] = true
+	}
+	for _, e := range list.Entries {
 		taken[e.Item], given[e.Type] = true, true
 		if e.Type == n400rows.Word {
 			words = append(words, []rune(e.Item))
