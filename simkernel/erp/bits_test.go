@@ -3,58 +3,79 @@ package erp
 import (
 	"crypto/sha256"
 	"fmt"
+	"hash"
+	"maps"
 	"math"
 	"testing"
 
 	"example.org/repro/simkernel/isa/isatest"
 )
 
-// The digest is no reference value: it shows that every back end, CPU and compiler setting computes the same bits.
-// It may change only together with the golden files.
+// digestOf sums up a little training and testing of some networks.
+type digestOf struct {
+	hash.Hash
+	t *testing.T
+}
+
+func (d digestOf) run(c Config, w Weights, examples []Example) {
+	for _, phase := range []Phase{Early, Late} {
+		training := oracleTraining(phase)
+		training.Epochs, training.CurveEvery = 12, 5
+		trained := must(Train(d.t.Context(), phase, c, w, examples, training))
+		w = trained.Weights
+		fmt.Fprintln(d, trained) // maps print in the order of their keys, and floats in full
+	}
+	inputs, pairs := randomPairs(c.Sizes)
+	fmt.Fprintln(d, must(RunPairs(d.t.Context(), c, w, inputs, pairs, DefaultTiming(), nil)))
+}
+
+func (d digestOf) runLively(readings []reading) {
+	for _, r := range readings {
+		c, w := lively(Sizes{7, 13, 43, 19, 8}, r)
+		d.run(c, w, weightedExamples(c.Sizes, 17))
+	}
+}
+
+func (d digestOf) is(want string) {
+	d.t.Helper()
+	if got := fmt.Sprintf("%x", d.Sum(nil)[:12]); got != want {
+		d.t.Errorf("the digest is %s, want %s", got, want)
+	}
+	d.Reset()
+}
+
+// A digest is no reference value: it shows that every back end, CPU and compiler setting computes the same bits.
+// Stored runs can be made again only while it stays as it is.
 func TestSameBitsEverywhere(t *testing.T) {
-	o := loadOracle(t)
+	o, c := loadOracle(t), oracleConfig()
+	untrained := Draw(1, Early, c.Sizes, oracleStart(Early))
+	maps.Copy(untrained, Draw(1, Late, c.Sizes, oracleStart(Late)))
 	isatest.Each(t, func(t *testing.T) {
-		digest := sha256.New()
-		run := func(c Config, w Weights, examples []Example) {
-			for _, phase := range []Phase{Early, Late} {
-				training := DefaultTraining(phase)
-				training.Epochs, training.CurveEvery = 12, 5
-				trained := must(Train(t.Context(), phase, c, w, examples, training))
-				w = trained.Weights
-				fmt.Fprintln(digest, trained) // maps print in the order of their keys, and floats in full
-			}
-			inputs, pairs := randomPairs(c.Sizes)
-			fmt.Fprintln(digest, must(RunPairs(t.Context(), c, w, inputs, pairs, DefaultTiming(), nil)))
-		}
-		run(DefaultConfig(), startingWeights(DefaultConfig().Sizes), o.examples[:20])
-		run(DefaultConfig(), o.weights, o.examples[:35])
-		for _, envelope := range envelopes {
-			c, w := lively(Sizes{7, 13, 43, 19, 8}, envelope)
-			run(c, w, weightedExamples(c.Sizes, 17))
-		}
-		if got, want := fmt.Sprintf("%x", digest.Sum(nil)[:12]), "daa1888633305a227c811b3b"; got != want {
-			t.Errorf("the digest is %s, want %s", got, want)
-		}
+		d := digestOf{sha256.New(), t}
+		d.run(c, untrained, o.examples[:20])
+		d.run(c, o.weights, o.examples[:35])
+		d.runLively(runningReadings)
+		d.is("daa1888633305a227c811b3b")
+		d.runLively(gatedReadings)
+		d.is("6c5d1f7c8152ea3aa6f7df03")
 	})
 }
 
 // This network is cut into panels, and its blocks pass together: eight, and then the ninth.
 // The digest is that of whole matrices and one block at a time.
 func TestLargeNetworksKeepTheOrderOfSums(t *testing.T) {
-	c, w := lively(Sizes{53, 61, 310, 260, 70}, EnvelopeAlpha)
+	c, w := lively(Sizes{53, 61, 310, 260, 70}, running)
 	examples := weightedExamples(c.Sizes, 130)
 	isatest.Each(t, func(t *testing.T) {
-		digest := sha256.New()
+		digest := digestOf{sha256.New(), t}
 		for _, phase := range []Phase{Early, Late} {
 			for _, steps := range []int{2, 4, 7} {
-				training := DefaultTraining(phase)
+				training := oracleTraining(phase)
 				training.Epochs, training.Steps, training.Scored = 2, steps, 2
 				fmt.Fprintln(digest, must(Train(t.Context(), phase, c, w, examples, training)))
 			}
 		}
-		if got, want := fmt.Sprintf("%x", digest.Sum(nil)[:12]), "fc9c056319148bcef6087e53"; got != want {
-			t.Errorf("the digest is %s, want %s", got, want)
-		}
+		digest.is("fc9c056319148bcef6087e53")
 	})
 }
 

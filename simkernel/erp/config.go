@@ -59,7 +59,7 @@ func (s Sizes) Of(l Layer) int {
 	return 1
 }
 
-// An Envelope is a reading of equation A.2. It gives V once a unit's clock c runs; until then V is 1.
+// An Envelope is a reading of equation A.2. It gives V from a unit's clock c.
 type Envelope string
 
 // The readings.
@@ -70,11 +70,20 @@ const (
 	EnvelopeNone    Envelope = "none"    // 1: the control network
 )
 
+// A Clock says when a unit's clock c advances.
+type Clock string
+
+// The clocks.
+const (
+	ClockGated   Clock = "gated"   // c starts at 1, and gains 1 after each step with s > θ
+	ClockRunning Clock = "running" // V is 1 until s first exceeds θ; from that step on c counts 1, 2, 3, … without stopping
+)
+
 // Alpha is the fatigue envelope of an excitatory unit (equation A.2).
 type Alpha struct {
-	Threshold float64 // θ: the activation that starts the unit's clock
+	Threshold float64 // θ: the activation above which the unit's clock advances
 	Scale     float64 // α: sets the height of the peak
-	Peak      float64 // T: steps from the start of the clock to the peak
+	Peak      float64 // T: the value of the clock at the peak
 }
 
 // Inhibition describes a layer's inhibitory unit (equation A.3).
@@ -97,6 +106,7 @@ type Config struct {
 	Early      Dynamics
 	Late       Dynamics // not read in the early phase
 	Envelope   Envelope
+	Clock      Clock
 	Clamp      float64 // the sigmoid's argument stays within ±Clamp, which is at most MaxClamp
 	Inhibition Inhibition
 }
@@ -108,11 +118,12 @@ const MaxClamp = 80
 func DefaultConfig() Config {
 	return Config{
 		Sizes:      Sizes{Input: 15, Hidden1: 20, Hidden2: 50, Semantics: 50, Cleanup: 30},
-		Early:      Dynamics{Integration: .2, OutputIntegration: 1, Alpha: Alpha{Threshold: .85, Scale: .65, Peak: 4}},
-		Late:       Dynamics{Integration: .2, OutputIntegration: 1, Alpha: Alpha{Threshold: .18, Scale: .33, Peak: 8}},
+		Early:      Dynamics{Integration: .25, OutputIntegration: 1, Alpha: Alpha{Threshold: .85, Scale: .65, Peak: 4}},
+		Late:       Dynamics{Integration: .25, OutputIntegration: 1, Alpha: Alpha{Threshold: .18, Scale: .33, Peak: 8}},
 		Envelope:   EnvelopeAlpha,
+		Clock:      ClockGated,
 		Clamp:      15,
-		Inhibition: Inhibition{Rate: .2, Elbow: .15, Slope: 2},
+		Inhibition: Inhibition{Rate: 1, Elbow: .15, Slope: 2},
 	}
 }
 
@@ -140,6 +151,7 @@ func (c Config) check(p Phase) error {
 	}
 	d := c.dynamics(p)
 	return errors.Join(
+		require(c.Clock == ClockGated || c.Clock == ClockRunning, "unknown clock %q", c.Clock),
 		require(c.Clamp > 0 && c.Clamp <= MaxClamp, "the clamp is %v, and must be above 0 and at most %d", c.Clamp, MaxClamp),
 		require(d.Alpha.Peak > 0, "the %s envelope peaks at step %v, which must be above 0", p, d.Alpha.Peak),
 		require(d.Alpha.Scale > 0, "the %s envelope's scale is %v, and must be above 0", p, d.Alpha.Scale),

@@ -20,16 +20,17 @@ type forwardStep struct {
 	b           []float32
 	q           []float32
 	units       int
-	alpha       bool      // a reading of A.2
+	gated       bool      // the kind of clock
 	threshold   float32   // θ
-	decay       float32   // exp(-1/T)
 	clock       []float32 // c
 	fading      []float32 // α exp(-c/T)
 	slope       []float32 // receives V s (1 - s)
 	e           []float32
-	printed     bool // a reading of A.2
-	floored     bool // a reading of A.2
-	none        bool // a reading of A.2
+	maxFactor   float32 // the most that the factor c can be: 1 for A.2 as printed
+	minEnvelope float32 // the least V
+	decay       float32 // exp(-1/T)
+	running     bool    // the kind of clock
+	none        bool    // the kind of clock
 }
 
 func forwardStepPortable(k *forwardStep) {
@@ -136,224 +137,168 @@ func forwardStepPortable(k *forwardStep) {
 	}
 	v65 := float32(1)
 	v66 := k.threshold
-	v67 := k.decay
-	v68 := float32(0)
-	v69 := float32(8.6736174e-19)
-	v70 := pick(k.alpha, 1, 0)
-	for ; v70 >= 1; v70 -= 1 {
-		v71 := 0
-		v72 := 16
-		for ; v72 >= 1; v72 -= 1 {
-			v73 := 0
-			v73 = v73 + v71
-			v74 := 0
-			v74 = v74 + v71
+	v67 := float32(0)
+	v68 := k.maxFactor
+	v69 := k.minEnvelope
+	v70 := k.decay
+	v71 := float32(8.6736174e-19)
+	v72 := pick(k.gated, 1, 0)
+	for ; v72 >= 1; v72 -= 1 {
+		v73 := 0
+		v74 := 16
+		for ; v74 >= 1; v74 -= 1 {
 			v75 := 0
-			v75 = v75 + v71
+			v75 = v75 + v73
 			v76 := 0
-			v76 = v76 + v71
+			v76 = v76 + v73
 			v77 := 0
-			v78 := v68
-			v79 := k.units
-			for ; v79 >= 1; v79 -= 1 {
-				a9 := (*[1]float32)(k.output[v75 : v75+1])
-				v80 := a9[0]
-				a10 := (*[1]float32)(k.clock[v73 : v73+1])
-				v81 := a10[0]
-				a11 := (*[1]float32)(k.fading[v74 : v74+1])
-				v82 := a11[0]
-				v83 := pick(v81 > v80, v81, v80)
-				v84 := v83 > v66
-				v85 := v81 + v65
-				v86 := pick(v84, v85, v81)
-				v87 := float32(v82 * v67)
-				v88 := pick(v87 > v69, v87, v69)
-				v89 := pick(v84, v88, v82)
-				v90 := float32(v86 * v89)
-				v91 := float32(v80 * v90)
-				v92 := pick(v84, v91, v80)
-				a10[0] = v86
-				a11[0] = v89
-				a9[0] = v92
-				v93 := v65 - v80
-				v94 := float32(v92 * v93)
-				a12 := (*[1]float32)(k.slope[v76 : v76+1])
-				a12[0] = v94
-				a13 := (*[1]float32)(k.e[v77 : v77+1])
-				v95 := a13[0]
-				v96 := float32(v95 * v92)
-				v78 = v78 + v96
-				v73 = v73 + 16
-				v74 = v74 + 16
+			v77 = v77 + v73
+			v78 := 0
+			v78 = v78 + v73
+			v79 := 0
+			v80 := v67
+			v81 := k.units
+			for ; v81 >= 1; v81 -= 1 {
+				a9 := (*[1]float32)(k.output[v77 : v77+1])
+				v82 := a9[0]
+				a10 := (*[1]float32)(k.clock[v75 : v75+1])
+				v83 := a10[0]
+				a11 := (*[1]float32)(k.fading[v76 : v76+1])
+				v84 := a11[0]
+				v85 := pick(v83 < v68, v83, v68)
+				v86 := float32(v85 * v84)
+				v87 := pick(v86 > v69, v86, v69)
+				v88 := float32(v82 * v87)
+				v89 := v82 > v66
+				v90 := float32(v84 * v70)
+				v91 := pick(v90 > v71, v90, v71)
+				v92 := v83 + v65
+				v93 := pick(v89, v92, v83)
+				v94 := pick(v89, v91, v84)
+				a10[0] = v93
+				a11[0] = v94
+				a9[0] = v88
+				v95 := v65 - v82
+				v96 := float32(v88 * v95)
+				a12 := (*[1]float32)(k.slope[v78 : v78+1])
+				a12[0] = v96
+				a13 := (*[1]float32)(k.e[v79 : v79+1])
+				v97 := a13[0]
+				v98 := float32(v97 * v88)
+				v80 = v80 + v98
 				v75 = v75 + 16
 				v76 = v76 + 16
-				v77 = v77 + 1
+				v77 = v77 + 16
+				v78 = v78 + 16
+				v79 = v79 + 1
 			}
-			v97 := 0
-			v97 = v97 + v71
-			a14 := (*[33]float32)(k.inh[v97 : v97+33])
-			a14[32] = v78
-			v71 = v71 + 1
+			v99 := 0
+			v99 = v99 + v73
+			a14 := (*[33]float32)(k.inh[v99 : v99+33])
+			a14[32] = v80
+			v73 = v73 + 1
 		}
 	}
-	v98 := float32(1)
-	v99 := k.threshold
-	v100 := k.decay
-	v101 := float32(0)
-	v102 := float32(8.6736174e-19)
-	v103 := pick(k.printed, 1, 0)
-	for ; v103 >= 1; v103 -= 1 {
-		v104 := 0
-		v105 := 16
-		for ; v105 >= 1; v105 -= 1 {
-			v106 := 0
-			v106 = v106 + v104
-			v107 := 0
-			v107 = v107 + v104
-			v108 := 0
-			v108 = v108 + v104
-			v109 := 0
-			v109 = v109 + v104
+	v100 := float32(1)
+	v101 := k.threshold
+	v102 := float32(0)
+	v103 := k.decay
+	v104 := float32(8.6736174e-19)
+	v105 := k.maxFactor
+	v106 := k.minEnvelope
+	v107 := pick(k.running, 1, 0)
+	for ; v107 >= 1; v107 -= 1 {
+		v108 := 0
+		v109 := 16
+		for ; v109 >= 1; v109 -= 1 {
 			v110 := 0
-			v111 := v101
-			v112 := k.units
-			for ; v112 >= 1; v112 -= 1 {
-				a15 := (*[1]float32)(k.output[v108 : v108+1])
-				v113 := a15[0]
-				a16 := (*[1]float32)(k.clock[v106 : v106+1])
-				v114 := a16[0]
-				a17 := (*[1]float32)(k.fading[v107 : v107+1])
-				v115 := a17[0]
-				v116 := pick(v114 > v113, v114, v113)
-				v117 := v116 > v99
-				v118 := v114 + v98
-				v119 := pick(v117, v118, v114)
-				v120 := float32(v115 * v100)
-				v121 := pick(v120 > v102, v120, v102)
-				v122 := pick(v117, v121, v115)
-				v123 := float32(v113 * v122)
-				v124 := pick(v117, v123, v113)
-				a16[0] = v119
-				a17[0] = v122
-				a15[0] = v124
-				v125 := v98 - v113
-				v126 := float32(v124 * v125)
-				a18 := (*[1]float32)(k.slope[v109 : v109+1])
-				a18[0] = v126
-				a19 := (*[1]float32)(k.e[v110 : v110+1])
-				v127 := a19[0]
-				v128 := float32(v127 * v124)
-				v111 = v111 + v128
-				v106 = v106 + 16
-				v107 = v107 + 16
-				v108 = v108 + 16
-				v109 = v109 + 16
-				v110 = v110 + 1
+			v110 = v110 + v108
+			v111 := 0
+			v111 = v111 + v108
+			v112 := 0
+			v112 = v112 + v108
+			v113 := 0
+			v113 = v113 + v108
+			v114 := 0
+			v115 := v102
+			v116 := k.units
+			for ; v116 >= 1; v116 -= 1 {
+				a15 := (*[1]float32)(k.output[v112 : v112+1])
+				v117 := a15[0]
+				a16 := (*[1]float32)(k.clock[v110 : v110+1])
+				v118 := a16[0]
+				a17 := (*[1]float32)(k.fading[v111 : v111+1])
+				v119 := a17[0]
+				v120 := pick(v118 > v117, v118, v117)
+				v121 := v120 > v101
+				v122 := float32(v119 * v103)
+				v123 := pick(v122 > v104, v122, v104)
+				v124 := v118 + v100
+				v125 := pick(v121, v124, v118)
+				v126 := pick(v121, v123, v119)
+				v127 := pick(v125 < v105, v125, v105)
+				v128 := float32(v127 * v126)
+				v129 := pick(v128 > v106, v128, v106)
+				v130 := float32(v117 * v129)
+				v131 := pick(v121, v130, v117)
+				a16[0] = v125
+				a17[0] = v126
+				a15[0] = v131
+				v132 := v100 - v117
+				v133 := float32(v131 * v132)
+				a18 := (*[1]float32)(k.slope[v113 : v113+1])
+				a18[0] = v133
+				a19 := (*[1]float32)(k.e[v114 : v114+1])
+				v134 := a19[0]
+				v135 := float32(v134 * v131)
+				v115 = v115 + v135
+				v110 = v110 + 16
+				v111 = v111 + 16
+				v112 = v112 + 16
+				v113 = v113 + 16
+				v114 = v114 + 1
 			}
-			v129 := 0
-			v129 = v129 + v104
-			a20 := (*[33]float32)(k.inh[v129 : v129+33])
-			a20[32] = v111
-			v104 = v104 + 1
+			v136 := 0
+			v136 = v136 + v108
+			a20 := (*[33]float32)(k.inh[v136 : v136+33])
+			a20[32] = v115
+			v108 = v108 + 1
 		}
 	}
-	v130 := float32(1)
-	v131 := k.threshold
-	v132 := k.decay
-	v133 := float32(0)
-	v134 := float32(8.6736174e-19)
-	v135 := pick(k.floored, 1, 0)
-	for ; v135 >= 1; v135 -= 1 {
-		v136 := 0
-		v137 := 16
-		for ; v137 >= 1; v137 -= 1 {
-			v138 := 0
-			v138 = v138 + v136
-			v139 := 0
-			v139 = v139 + v136
-			v140 := 0
-			v140 = v140 + v136
-			v141 := 0
-			v141 = v141 + v136
+	v137 := float32(1)
+	v138 := float32(0)
+	v139 := pick(k.none, 1, 0)
+	for ; v139 >= 1; v139 -= 1 {
+		v140 := 0
+		v141 := 16
+		for ; v141 >= 1; v141 -= 1 {
 			v142 := 0
-			v143 := v133
-			v144 := k.units
-			for ; v144 >= 1; v144 -= 1 {
-				a21 := (*[1]float32)(k.output[v140 : v140+1])
-				v145 := a21[0]
-				a22 := (*[1]float32)(k.clock[v138 : v138+1])
-				v146 := a22[0]
-				a23 := (*[1]float32)(k.fading[v139 : v139+1])
-				v147 := a23[0]
-				v148 := pick(v146 > v145, v146, v145)
-				v149 := v148 > v131
-				v150 := v146 + v130
-				v151 := pick(v149, v150, v146)
-				v152 := float32(v147 * v132)
-				v153 := pick(v152 > v134, v152, v134)
-				v154 := pick(v149, v153, v147)
-				v155 := float32(v151 * v154)
-				v156 := pick(v155 > v131, v155, v131)
-				v157 := float32(v145 * v156)
-				v158 := pick(v149, v157, v145)
-				a22[0] = v151
-				a23[0] = v154
-				a21[0] = v158
-				v159 := v130 - v145
-				v160 := float32(v158 * v159)
-				a24 := (*[1]float32)(k.slope[v141 : v141+1])
-				a24[0] = v160
-				a25 := (*[1]float32)(k.e[v142 : v142+1])
-				v161 := a25[0]
-				v162 := float32(v161 * v158)
-				v143 = v143 + v162
-				v138 = v138 + 16
-				v139 = v139 + 16
-				v140 = v140 + 16
-				v141 = v141 + 16
-				v142 = v142 + 1
+			v142 = v142 + v140
+			v143 := 0
+			v143 = v143 + v140
+			v144 := 0
+			v145 := v138
+			v146 := k.units
+			for ; v146 >= 1; v146 -= 1 {
+				a21 := (*[1]float32)(k.output[v142 : v142+1])
+				v147 := a21[0]
+				v148 := v137 - v147
+				v149 := float32(v147 * v148)
+				a22 := (*[1]float32)(k.slope[v143 : v143+1])
+				a22[0] = v149
+				a23 := (*[1]float32)(k.e[v144 : v144+1])
+				v150 := a23[0]
+				v151 := float32(v150 * v147)
+				v145 = v145 + v151
+				v142 = v142 + 16
+				v143 = v143 + 16
+				v144 = v144 + 1
 			}
-			v163 := 0
-			v163 = v163 + v136
-			a26 := (*[33]float32)(k.inh[v163 : v163+33])
-			a26[32] = v143
-			v136 = v136 + 1
-		}
-	}
-	v164 := float32(1)
-	v165 := float32(0)
-	v166 := pick(k.none, 1, 0)
-	for ; v166 >= 1; v166 -= 1 {
-		v167 := 0
-		v168 := 16
-		for ; v168 >= 1; v168 -= 1 {
-			v169 := 0
-			v169 = v169 + v167
-			v170 := 0
-			v170 = v170 + v167
-			v171 := 0
-			v172 := v165
-			v173 := k.units
-			for ; v173 >= 1; v173 -= 1 {
-				a27 := (*[1]float32)(k.output[v169 : v169+1])
-				v174 := a27[0]
-				v175 := v164 - v174
-				v176 := float32(v174 * v175)
-				a28 := (*[1]float32)(k.slope[v170 : v170+1])
-				a28[0] = v176
-				a29 := (*[1]float32)(k.e[v171 : v171+1])
-				v177 := a29[0]
-				v178 := float32(v177 * v174)
-				v172 = v172 + v178
-				v169 = v169 + 16
-				v170 = v170 + 16
-				v171 = v171 + 1
-			}
-			v179 := 0
-			v179 = v179 + v167
-			a30 := (*[33]float32)(k.inh[v179 : v179+33])
-			a30[32] = v172
-			v167 = v167 + 1
+			v152 := 0
+			v152 = v152 + v140
+			a24 := (*[33]float32)(k.inh[v152 : v152+33])
+			a24[32] = v145
+			v140 = v140 + 1
 		}
 	}
 }

@@ -113,10 +113,12 @@ done4:
 done3:
 	VBROADCASTSS forwardStepAVX2Table<>+0(SB), Y0
 	VBROADCASTSS forwardStep_threshold(DI), Y1
-	VBROADCASTSS forwardStep_decay(DI), Y2
-	VBROADCASTSS forwardStepAVX2Table<>+8(SB), Y3
-	VBROADCASTSS forwardStepAVX2Table<>+56(SB), Y4
-	MOVBQZX forwardStep_alpha(DI), AX
+	VBROADCASTSS forwardStepAVX2Table<>+8(SB), Y2
+	VBROADCASTSS forwardStep_maxFactor(DI), Y3
+	VBROADCASTSS forwardStep_minEnvelope(DI), Y4
+	VBROADCASTSS forwardStep_decay(DI), Y5
+	VBROADCASTSS forwardStepAVX2Table<>+56(SB), Y6
+	MOVBQZX forwardStep_gated(DI), AX
 	CMPQ AX, $1
 	JLT done5
 loop5:
@@ -134,33 +136,33 @@ loop6:
 	MOVQ forwardStep_slope(DI), R10
 	LEAQ (R10)(CX*4), R10
 	MOVQ forwardStep_e(DI), R11
-	VMOVUPS Y3, Y5
+	VMOVUPS Y2, Y7
 	MOVQ forwardStep_units(DI), R12
 	CMPQ R12, $1
 	JLT done7
 loop7:
-	VMOVUPS 0(R9), Y6
-	VMOVUPS 0(SI), Y7
-	VMOVUPS 0(R8), Y8
-	VMAXPS Y6, Y7, Y9
-	VCMPPS $0x1e, Y1, Y9, Y9
-	VADDPS Y0, Y7, Y10
-	VBLENDVPS Y9, Y10, Y7, Y7
-	VMULPS Y2, Y8, Y10
-	VMAXPS Y4, Y10, Y10
-	VBLENDVPS Y9, Y10, Y8, Y8
-	VMULPS Y8, Y7, Y10
-	VMULPS Y10, Y6, Y10
-	VBLENDVPS Y9, Y10, Y6, Y9
-	VMOVUPS Y7, 0(SI)
-	VMOVUPS Y8, 0(R8)
-	VMOVUPS Y9, 0(R9)
-	VSUBPS Y6, Y0, Y6
-	VMULPS Y6, Y9, Y6
-	VMOVUPS Y6, 0(R10)
-	VBROADCASTSS 0(R11), Y6
-	VMULPS Y9, Y6, Y6
-	VADDPS Y6, Y5, Y5
+	VMOVUPS 0(R9), Y8
+	VMOVUPS 0(SI), Y9
+	VMOVUPS 0(R8), Y10
+	VMINPS Y3, Y9, Y11
+	VMULPS Y10, Y11, Y11
+	VMAXPS Y4, Y11, Y11
+	VMULPS Y11, Y8, Y11
+	VCMPPS $0x1e, Y1, Y8, Y12
+	VMULPS Y5, Y10, Y13
+	VMAXPS Y6, Y13, Y13
+	VADDPS Y0, Y9, Y14
+	VBLENDVPS Y12, Y14, Y9, Y9
+	VBLENDVPS Y12, Y13, Y10, Y10
+	VMOVUPS Y9, 0(SI)
+	VMOVUPS Y10, 0(R8)
+	VMOVUPS Y11, 0(R9)
+	VSUBPS Y8, Y0, Y8
+	VMULPS Y8, Y11, Y8
+	VMOVUPS Y8, 0(R10)
+	VBROADCASTSS 0(R11), Y8
+	VMULPS Y11, Y8, Y8
+	VADDPS Y8, Y7, Y7
 	ADDQ $64, SI
 	ADDQ $64, R8
 	ADDQ $64, R9
@@ -171,7 +173,7 @@ loop7:
 done7:
 	MOVQ forwardStep_inh(DI), SI
 	LEAQ (SI)(CX*4), SI
-	VMOVUPS Y5, 128(SI)
+	VMOVUPS Y7, 128(SI)
 	ADDQ $8, CX
 	SUBQ $1, DX
 	JGT loop6
@@ -181,10 +183,12 @@ done6:
 done5:
 	VBROADCASTSS forwardStepAVX2Table<>+0(SB), Y0
 	VBROADCASTSS forwardStep_threshold(DI), Y1
-	VBROADCASTSS forwardStep_decay(DI), Y2
-	VBROADCASTSS forwardStepAVX2Table<>+8(SB), Y3
+	VBROADCASTSS forwardStepAVX2Table<>+8(SB), Y2
+	VBROADCASTSS forwardStep_decay(DI), Y3
 	VBROADCASTSS forwardStepAVX2Table<>+56(SB), Y4
-	MOVBQZX forwardStep_printed(DI), AX
+	VBROADCASTSS forwardStep_maxFactor(DI), Y5
+	VBROADCASTSS forwardStep_minEnvelope(DI), Y6
+	MOVBQZX forwardStep_running(DI), AX
 	CMPQ AX, $1
 	JLT done8
 loop8:
@@ -202,32 +206,35 @@ loop9:
 	MOVQ forwardStep_slope(DI), R10
 	LEAQ (R10)(CX*4), R10
 	MOVQ forwardStep_e(DI), R11
-	VMOVUPS Y3, Y5
+	VMOVUPS Y2, Y7
 	MOVQ forwardStep_units(DI), R12
 	CMPQ R12, $1
 	JLT done10
 loop10:
-	VMOVUPS 0(R9), Y6
-	VMOVUPS 0(SI), Y7
-	VMOVUPS 0(R8), Y8
-	VMAXPS Y6, Y7, Y9
-	VCMPPS $0x1e, Y1, Y9, Y9
-	VADDPS Y0, Y7, Y10
-	VBLENDVPS Y9, Y10, Y7, Y7
-	VMULPS Y2, Y8, Y10
-	VMAXPS Y4, Y10, Y10
-	VBLENDVPS Y9, Y10, Y8, Y8
-	VMULPS Y8, Y6, Y10
-	VBLENDVPS Y9, Y10, Y6, Y9
-	VMOVUPS Y7, 0(SI)
-	VMOVUPS Y8, 0(R8)
-	VMOVUPS Y9, 0(R9)
-	VSUBPS Y6, Y0, Y6
-	VMULPS Y6, Y9, Y6
-	VMOVUPS Y6, 0(R10)
-	VBROADCASTSS 0(R11), Y6
-	VMULPS Y9, Y6, Y6
-	VADDPS Y6, Y5, Y5
+	VMOVUPS 0(R9), Y8
+	VMOVUPS 0(SI), Y9
+	VMOVUPS 0(R8), Y10
+	VMAXPS Y8, Y9, Y11
+	VCMPPS $0x1e, Y1, Y11, Y11
+	VMULPS Y3, Y10, Y12
+	VMAXPS Y4, Y12, Y12
+	VADDPS Y0, Y9, Y13
+	VBLENDVPS Y11, Y13, Y9, Y9
+	VBLENDVPS Y11, Y12, Y10, Y10
+	VMINPS Y5, Y9, Y12
+	VMULPS Y10, Y12, Y12
+	VMAXPS Y6, Y12, Y12
+	VMULPS Y12, Y8, Y12
+	VBLENDVPS Y11, Y12, Y8, Y11
+	VMOVUPS Y9, 0(SI)
+	VMOVUPS Y10, 0(R8)
+	VMOVUPS Y11, 0(R9)
+	VSUBPS Y8, Y0, Y8
+	VMULPS Y8, Y11, Y8
+	VMOVUPS Y8, 0(R10)
+	VBROADCASTSS 0(R11), Y8
+	VMULPS Y11, Y8, Y8
+	VADDPS Y8, Y7, Y7
 	ADDQ $64, SI
 	ADDQ $64, R8
 	ADDQ $64, R9
@@ -238,7 +245,7 @@ loop10:
 done10:
 	MOVQ forwardStep_inh(DI), SI
 	LEAQ (SI)(CX*4), SI
-	VMOVUPS Y5, 128(SI)
+	VMOVUPS Y7, 128(SI)
 	ADDQ $8, CX
 	SUBQ $1, DX
 	JGT loop9
@@ -247,11 +254,8 @@ done9:
 	JGT loop8
 done8:
 	VBROADCASTSS forwardStepAVX2Table<>+0(SB), Y0
-	VBROADCASTSS forwardStep_threshold(DI), Y1
-	VBROADCASTSS forwardStep_decay(DI), Y2
-	VBROADCASTSS forwardStepAVX2Table<>+8(SB), Y3
-	VBROADCASTSS forwardStepAVX2Table<>+56(SB), Y4
-	MOVBQZX forwardStep_floored(DI), AX
+	VBROADCASTSS forwardStepAVX2Table<>+8(SB), Y1
+	MOVBQZX forwardStep_none(DI), AX
 	CMPQ AX, $1
 	JLT done11
 loop11:
@@ -260,72 +264,6 @@ loop11:
 	CMPQ DX, $1
 	JLT done12
 loop12:
-	MOVQ forwardStep_clock(DI), SI
-	LEAQ (SI)(CX*4), SI
-	MOVQ forwardStep_fading(DI), R8
-	LEAQ (R8)(CX*4), R8
-	MOVQ forwardStep_output(DI), R9
-	LEAQ (R9)(CX*4), R9
-	MOVQ forwardStep_slope(DI), R10
-	LEAQ (R10)(CX*4), R10
-	MOVQ forwardStep_e(DI), R11
-	VMOVUPS Y3, Y5
-	MOVQ forwardStep_units(DI), R12
-	CMPQ R12, $1
-	JLT done13
-loop13:
-	VMOVUPS 0(R9), Y6
-	VMOVUPS 0(SI), Y7
-	VMOVUPS 0(R8), Y8
-	VMAXPS Y6, Y7, Y9
-	VCMPPS $0x1e, Y1, Y9, Y9
-	VADDPS Y0, Y7, Y10
-	VBLENDVPS Y9, Y10, Y7, Y7
-	VMULPS Y2, Y8, Y10
-	VMAXPS Y4, Y10, Y10
-	VBLENDVPS Y9, Y10, Y8, Y8
-	VMULPS Y8, Y7, Y10
-	VMAXPS Y1, Y10, Y10
-	VMULPS Y10, Y6, Y10
-	VBLENDVPS Y9, Y10, Y6, Y9
-	VMOVUPS Y7, 0(SI)
-	VMOVUPS Y8, 0(R8)
-	VMOVUPS Y9, 0(R9)
-	VSUBPS Y6, Y0, Y6
-	VMULPS Y6, Y9, Y6
-	VMOVUPS Y6, 0(R10)
-	VBROADCASTSS 0(R11), Y6
-	VMULPS Y9, Y6, Y6
-	VADDPS Y6, Y5, Y5
-	ADDQ $64, SI
-	ADDQ $64, R8
-	ADDQ $64, R9
-	ADDQ $64, R10
-	ADDQ $4, R11
-	SUBQ $1, R12
-	JGT loop13
-done13:
-	MOVQ forwardStep_inh(DI), SI
-	LEAQ (SI)(CX*4), SI
-	VMOVUPS Y5, 128(SI)
-	ADDQ $8, CX
-	SUBQ $1, DX
-	JGT loop12
-done12:
-	SUBQ $1, AX
-	JGT loop11
-done11:
-	VBROADCASTSS forwardStepAVX2Table<>+0(SB), Y0
-	VBROADCASTSS forwardStepAVX2Table<>+8(SB), Y1
-	MOVBQZX forwardStep_none(DI), AX
-	CMPQ AX, $1
-	JLT done14
-loop14:
-	MOVQ $0, CX
-	MOVQ $2, DX
-	CMPQ DX, $1
-	JLT done15
-loop15:
 	MOVQ forwardStep_output(DI), SI
 	LEAQ (SI)(CX*4), SI
 	MOVQ forwardStep_slope(DI), R8
@@ -334,8 +272,8 @@ loop15:
 	VMOVUPS Y1, Y2
 	MOVQ forwardStep_units(DI), R10
 	CMPQ R10, $1
-	JLT done16
-loop16:
+	JLT done13
+loop13:
 	VMOVUPS 0(SI), Y3
 	VSUBPS Y3, Y0, Y4
 	VMULPS Y4, Y3, Y4
@@ -347,18 +285,18 @@ loop16:
 	ADDQ $64, R8
 	ADDQ $4, R9
 	SUBQ $1, R10
-	JGT loop16
-done16:
+	JGT loop13
+done13:
 	MOVQ forwardStep_inh(DI), SI
 	LEAQ (SI)(CX*4), SI
 	VMOVUPS Y2, 128(SI)
 	ADDQ $8, CX
 	SUBQ $1, DX
-	JGT loop15
-done15:
+	JGT loop12
+done12:
 	SUBQ $1, AX
-	JGT loop14
-done14:
+	JGT loop11
+done11:
 	VZEROUPPER
 	RET
 DATA forwardStepAVX2Table<>+0(SB)/8, $0x3f800000
@@ -455,10 +393,12 @@ loop2:
 done2:
 	VBROADCASTSS forwardStepAVX512Table<>+0(SB), Z0
 	VBROADCASTSS forwardStep_threshold(DI), Z1
-	VBROADCASTSS forwardStep_decay(DI), Z2
-	VBROADCASTSS forwardStepAVX512Table<>+8(SB), Z3
-	VBROADCASTSS forwardStepAVX512Table<>+56(SB), Z4
-	MOVBQZX forwardStep_alpha(DI), AX
+	VBROADCASTSS forwardStepAVX512Table<>+8(SB), Z2
+	VBROADCASTSS forwardStep_maxFactor(DI), Z3
+	VBROADCASTSS forwardStep_minEnvelope(DI), Z4
+	VBROADCASTSS forwardStep_decay(DI), Z5
+	VBROADCASTSS forwardStepAVX512Table<>+56(SB), Z6
+	MOVBQZX forwardStep_gated(DI), AX
 	CMPQ AX, $1
 	JLT done3
 loop3:
@@ -467,32 +407,32 @@ loop3:
 	MOVQ forwardStep_output(DI), SI
 	MOVQ forwardStep_slope(DI), R8
 	MOVQ forwardStep_e(DI), R9
-	VMOVUPS Z3, Z5
+	VMOVUPS Z2, Z7
 	MOVQ forwardStep_units(DI), R10
 	CMPQ R10, $1
 	JLT done4
 loop4:
-	VMOVUPS 0(SI), Z6
-	VMOVUPS 0(CX), Z7
-	VMOVUPS 0(DX), Z8
-	VMAXPS Z6, Z7, Z9
-	VCMPPS $0x1e, Z1, Z9, K1
-	VADDPS Z0, Z7, Z9
-	VBLENDMPS Z9, Z7, K1, Z7
-	VMULPS Z2, Z8, Z9
-	VMAXPS Z4, Z9, Z9
-	VBLENDMPS Z9, Z8, K1, Z8
-	VMULPS Z8, Z7, Z9
-	VMULPS Z9, Z6, Z9
-	VBLENDMPS Z9, Z6, K1, Z9
-	VMOVUPS Z7, 0(CX)
-	VMOVUPS Z8, 0(DX)
-	VMOVUPS Z9, 0(SI)
-	VSUBPS Z6, Z0, Z6
-	VMULPS Z6, Z9, Z6
-	VMOVUPS Z6, 0(R8)
-	VMULPS.BCST 0(R9), Z9, Z6
-	VADDPS Z6, Z5, Z5
+	VMOVUPS 0(SI), Z8
+	VMOVUPS 0(CX), Z9
+	VMOVUPS 0(DX), Z10
+	VMINPS Z3, Z9, Z11
+	VMULPS Z10, Z11, Z11
+	VMAXPS Z4, Z11, Z11
+	VMULPS Z11, Z8, Z11
+	VCMPPS $0x1e, Z1, Z8, K1
+	VMULPS Z5, Z10, Z12
+	VMAXPS Z6, Z12, Z12
+	VADDPS Z0, Z9, Z13
+	VBLENDMPS Z13, Z9, K1, Z9
+	VBLENDMPS Z12, Z10, K1, Z10
+	VMOVUPS Z9, 0(CX)
+	VMOVUPS Z10, 0(DX)
+	VMOVUPS Z11, 0(SI)
+	VSUBPS Z8, Z0, Z8
+	VMULPS Z8, Z11, Z8
+	VMOVUPS Z8, 0(R8)
+	VMULPS.BCST 0(R9), Z11, Z8
+	VADDPS Z8, Z7, Z7
 	ADDQ $64, CX
 	ADDQ $64, DX
 	ADDQ $64, SI
@@ -502,16 +442,18 @@ loop4:
 	JGT loop4
 done4:
 	MOVQ forwardStep_inh(DI), CX
-	VMOVUPS Z5, 128(CX)
+	VMOVUPS Z7, 128(CX)
 	SUBQ $1, AX
 	JGT loop3
 done3:
 	VBROADCASTSS forwardStepAVX512Table<>+0(SB), Z0
 	VBROADCASTSS forwardStep_threshold(DI), Z1
-	VBROADCASTSS forwardStep_decay(DI), Z2
-	VBROADCASTSS forwardStepAVX512Table<>+8(SB), Z3
+	VBROADCASTSS forwardStepAVX512Table<>+8(SB), Z2
+	VBROADCASTSS forwardStep_decay(DI), Z3
 	VBROADCASTSS forwardStepAVX512Table<>+56(SB), Z4
-	MOVBQZX forwardStep_printed(DI), AX
+	VBROADCASTSS forwardStep_maxFactor(DI), Z5
+	VBROADCASTSS forwardStep_minEnvelope(DI), Z6
+	MOVBQZX forwardStep_running(DI), AX
 	CMPQ AX, $1
 	JLT done5
 loop5:
@@ -520,31 +462,34 @@ loop5:
 	MOVQ forwardStep_output(DI), SI
 	MOVQ forwardStep_slope(DI), R8
 	MOVQ forwardStep_e(DI), R9
-	VMOVUPS Z3, Z5
+	VMOVUPS Z2, Z7
 	MOVQ forwardStep_units(DI), R10
 	CMPQ R10, $1
 	JLT done6
 loop6:
-	VMOVUPS 0(SI), Z6
-	VMOVUPS 0(CX), Z7
-	VMOVUPS 0(DX), Z8
-	VMAXPS Z6, Z7, Z9
-	VCMPPS $0x1e, Z1, Z9, K1
-	VADDPS Z0, Z7, Z9
-	VBLENDMPS Z9, Z7, K1, Z7
-	VMULPS Z2, Z8, Z9
-	VMAXPS Z4, Z9, Z9
-	VBLENDMPS Z9, Z8, K1, Z8
-	VMULPS Z8, Z6, Z9
-	VBLENDMPS Z9, Z6, K1, Z9
-	VMOVUPS Z7, 0(CX)
-	VMOVUPS Z8, 0(DX)
-	VMOVUPS Z9, 0(SI)
-	VSUBPS Z6, Z0, Z6
-	VMULPS Z6, Z9, Z6
-	VMOVUPS Z6, 0(R8)
-	VMULPS.BCST 0(R9), Z9, Z6
-	VADDPS Z6, Z5, Z5
+	VMOVUPS 0(SI), Z8
+	VMOVUPS 0(CX), Z9
+	VMOVUPS 0(DX), Z10
+	VMAXPS Z8, Z9, Z11
+	VCMPPS $0x1e, Z1, Z11, K1
+	VMULPS Z3, Z10, Z11
+	VMAXPS Z4, Z11, Z11
+	VADDPS Z0, Z9, Z12
+	VBLENDMPS Z12, Z9, K1, Z9
+	VBLENDMPS Z11, Z10, K1, Z10
+	VMINPS Z5, Z9, Z11
+	VMULPS Z10, Z11, Z11
+	VMAXPS Z6, Z11, Z11
+	VMULPS Z11, Z8, Z11
+	VBLENDMPS Z11, Z8, K1, Z11
+	VMOVUPS Z9, 0(CX)
+	VMOVUPS Z10, 0(DX)
+	VMOVUPS Z11, 0(SI)
+	VSUBPS Z8, Z0, Z8
+	VMULPS Z8, Z11, Z8
+	VMOVUPS Z8, 0(R8)
+	VMULPS.BCST 0(R9), Z11, Z8
+	VADDPS Z8, Z7, Z7
 	ADDQ $64, CX
 	ADDQ $64, DX
 	ADDQ $64, SI
@@ -554,78 +499,24 @@ loop6:
 	JGT loop6
 done6:
 	MOVQ forwardStep_inh(DI), CX
-	VMOVUPS Z5, 128(CX)
+	VMOVUPS Z7, 128(CX)
 	SUBQ $1, AX
 	JGT loop5
 done5:
 	VBROADCASTSS forwardStepAVX512Table<>+0(SB), Z0
-	VBROADCASTSS forwardStep_threshold(DI), Z1
-	VBROADCASTSS forwardStep_decay(DI), Z2
-	VBROADCASTSS forwardStepAVX512Table<>+8(SB), Z3
-	VBROADCASTSS forwardStepAVX512Table<>+56(SB), Z4
-	MOVBQZX forwardStep_floored(DI), AX
-	CMPQ AX, $1
-	JLT done7
-loop7:
-	MOVQ forwardStep_clock(DI), CX
-	MOVQ forwardStep_fading(DI), DX
-	MOVQ forwardStep_output(DI), SI
-	MOVQ forwardStep_slope(DI), R8
-	MOVQ forwardStep_e(DI), R9
-	VMOVUPS Z3, Z5
-	MOVQ forwardStep_units(DI), R10
-	CMPQ R10, $1
-	JLT done8
-loop8:
-	VMOVUPS 0(SI), Z6
-	VMOVUPS 0(CX), Z7
-	VMOVUPS 0(DX), Z8
-	VMAXPS Z6, Z7, Z9
-	VCMPPS $0x1e, Z1, Z9, K1
-	VADDPS Z0, Z7, Z9
-	VBLENDMPS Z9, Z7, K1, Z7
-	VMULPS Z2, Z8, Z9
-	VMAXPS Z4, Z9, Z9
-	VBLENDMPS Z9, Z8, K1, Z8
-	VMULPS Z8, Z7, Z9
-	VMAXPS Z1, Z9, Z9
-	VMULPS Z9, Z6, Z9
-	VBLENDMPS Z9, Z6, K1, Z9
-	VMOVUPS Z7, 0(CX)
-	VMOVUPS Z8, 0(DX)
-	VMOVUPS Z9, 0(SI)
-	VSUBPS Z6, Z0, Z6
-	VMULPS Z6, Z9, Z6
-	VMOVUPS Z6, 0(R8)
-	VMULPS.BCST 0(R9), Z9, Z6
-	VADDPS Z6, Z5, Z5
-	ADDQ $64, CX
-	ADDQ $64, DX
-	ADDQ $64, SI
-	ADDQ $64, R8
-	ADDQ $4, R9
-	SUBQ $1, R10
-	JGT loop8
-done8:
-	MOVQ forwardStep_inh(DI), CX
-	VMOVUPS Z5, 128(CX)
-	SUBQ $1, AX
-	JGT loop7
-done7:
-	VBROADCASTSS forwardStepAVX512Table<>+0(SB), Z0
 	VBROADCASTSS forwardStepAVX512Table<>+8(SB), Z1
 	MOVBQZX forwardStep_none(DI), AX
 	CMPQ AX, $1
-	JLT done9
-loop9:
+	JLT done7
+loop7:
 	MOVQ forwardStep_output(DI), CX
 	MOVQ forwardStep_slope(DI), DX
 	MOVQ forwardStep_e(DI), SI
 	VMOVUPS Z1, Z2
 	MOVQ forwardStep_units(DI), R8
 	CMPQ R8, $1
-	JLT done10
-loop10:
+	JLT done8
+loop8:
 	VMOVUPS 0(CX), Z3
 	VSUBPS Z3, Z0, Z4
 	VMULPS Z4, Z3, Z4
@@ -636,13 +527,13 @@ loop10:
 	ADDQ $64, DX
 	ADDQ $4, SI
 	SUBQ $1, R8
-	JGT loop10
-done10:
+	JGT loop8
+done8:
 	MOVQ forwardStep_inh(DI), CX
 	VMOVUPS Z2, 128(CX)
 	SUBQ $1, AX
-	JGT loop9
-done9:
+	JGT loop7
+done7:
 	VZEROUPPER
 	RET
 DATA forwardStepAVX512Table<>+0(SB)/8, $0x3f800000

@@ -139,13 +139,17 @@ done3:
 	VDUP R1, V0.S4
 	ADD $forwardStep_threshold, R0, R1
 	VLD1R (R1), [V1.S4]
-	ADD $forwardStep_decay, R0, R1
-	VLD1R (R1), [V2.S4]
 	MOVW $0x00000000, R1
-	VDUP R1, V3.S4
+	VDUP R1, V2.S4
+	ADD $forwardStep_maxFactor, R0, R1
+	VLD1R (R1), [V3.S4]
+	ADD $forwardStep_minEnvelope, R0, R1
+	VLD1R (R1), [V4.S4]
+	ADD $forwardStep_decay, R0, R1
+	VLD1R (R1), [V5.S4]
 	MOVW $0x21800000, R1
-	VDUP R1, V4.S4
-	MOVBU forwardStep_alpha(R0), R2
+	VDUP R1, V6.S4
+	MOVBU forwardStep_gated(R0), R2
 	CMP $1, R2
 	BLT done5
 loop5:
@@ -163,40 +167,42 @@ loop6:
 	MOVD forwardStep_slope(R0), R8
 	ADD R3<<2, R8
 	MOVD forwardStep_e(R0), R9
-	VMOV V3.B16, V5.B16
+	VMOV V2.B16, V7.B16
 	MOVD forwardStep_units(R0), R10
 	CMP $1, R10
 	BLT done7
 loop7:
-	FMOVQ 0(R7), F6
-	FMOVQ 0(R5), F7
-	FMOVQ 0(R6), F8
-	WORD $0x6ea6e4e9 // fcmgt v9.4s, v7.4s, v6.4s
-	WORD $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
-	WORD $0x6ea1e529 // fcmgt v9.4s, v9.4s, v1.4s
-	WORD $0x4e20d4ea // fadd v10.4s, v7.4s, v0.4s
-	VMOV V9.B16, V31.B16
-	WORD $0x6e671d5f // bsl v31.16b, v10.16b, v7.16b
-	VMOV V31.B16, V7.B16
-	WORD $0x6e22dd0a // fmul v10.4s, v8.4s, v2.4s
-	WORD $0x6ea4e55d // fcmgt v29.4s, v10.4s, v4.4s
-	WORD $0x6e641d5d // bsl v29.16b, v10.16b, v4.16b
-	VMOV V29.B16, V10.B16
-	VMOV V9.B16, V31.B16
-	WORD $0x6e681d5f // bsl v31.16b, v10.16b, v8.16b
-	VMOV V31.B16, V8.B16
-	WORD $0x6e28dcea // fmul v10.4s, v7.4s, v8.4s
-	WORD $0x6e2adcca // fmul v10.4s, v6.4s, v10.4s
-	WORD $0x6e661d49 // bsl v9.16b, v10.16b, v6.16b
-	FMOVQ F7, 0(R5)
-	FMOVQ F8, 0(R6)
-	FMOVQ F9, 0(R7)
-	WORD $0x4ea6d406 // fsub v6.4s, v0.4s, v6.4s
-	WORD $0x6e26dd26 // fmul v6.4s, v9.4s, v6.4s
-	FMOVQ F6, 0(R8)
-	VLD1R (R9), [V6.S4]
-	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	FMOVQ 0(R7), F8
+	FMOVQ 0(R5), F9
+	FMOVQ 0(R6), F10
+	WORD $0x6ea9e46b // fcmgt v11.4s, v3.4s, v9.4s
+	WORD $0x6e631d2b // bsl v11.16b, v9.16b, v3.16b
+	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
+	WORD $0x6ea4e57d // fcmgt v29.4s, v11.4s, v4.4s
+	WORD $0x6e641d7d // bsl v29.16b, v11.16b, v4.16b
+	VMOV V29.B16, V11.B16
+	WORD $0x6e2bdd0b // fmul v11.4s, v8.4s, v11.4s
+	WORD $0x6ea1e50c // fcmgt v12.4s, v8.4s, v1.4s
+	WORD $0x6e25dd4d // fmul v13.4s, v10.4s, v5.4s
+	WORD $0x6ea6e5bd // fcmgt v29.4s, v13.4s, v6.4s
+	WORD $0x6e661dbd // bsl v29.16b, v13.16b, v6.16b
+	VMOV V29.B16, V13.B16
+	WORD $0x4e20d52e // fadd v14.4s, v9.4s, v0.4s
+	VMOV V12.B16, V31.B16
+	WORD $0x6e691ddf // bsl v31.16b, v14.16b, v9.16b
+	VMOV V31.B16, V9.B16
+	VMOV V12.B16, V31.B16
+	WORD $0x6e6a1dbf // bsl v31.16b, v13.16b, v10.16b
+	VMOV V31.B16, V10.B16
+	FMOVQ F9, 0(R5)
+	FMOVQ F10, 0(R6)
+	FMOVQ F11, 0(R7)
+	WORD $0x4ea8d408 // fsub v8.4s, v0.4s, v8.4s
+	WORD $0x6e28dd68 // fmul v8.4s, v11.4s, v8.4s
+	FMOVQ F8, 0(R8)
+	VLD1R (R9), [V8.S4]
+	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 	ADD $64, R5
 	ADD $64, R6
 	ADD $64, R7
@@ -208,7 +214,7 @@ loop7:
 done7:
 	MOVD forwardStep_inh(R0), R5
 	ADD R3<<2, R5
-	FMOVQ F5, 128(R5)
+	FMOVQ F7, 128(R5)
 	ADD $4, R3
 	SUB $1, R4
 	CMP $1, R4
@@ -222,13 +228,17 @@ done5:
 	VDUP R1, V0.S4
 	ADD $forwardStep_threshold, R0, R1
 	VLD1R (R1), [V1.S4]
-	ADD $forwardStep_decay, R0, R1
-	VLD1R (R1), [V2.S4]
 	MOVW $0x00000000, R1
-	VDUP R1, V3.S4
+	VDUP R1, V2.S4
+	ADD $forwardStep_decay, R0, R1
+	VLD1R (R1), [V3.S4]
 	MOVW $0x21800000, R1
 	VDUP R1, V4.S4
-	MOVBU forwardStep_printed(R0), R2
+	ADD $forwardStep_maxFactor, R0, R1
+	VLD1R (R1), [V5.S4]
+	ADD $forwardStep_minEnvelope, R0, R1
+	VLD1R (R1), [V6.S4]
+	MOVBU forwardStep_running(R0), R2
 	CMP $1, R2
 	BLT done8
 loop8:
@@ -246,39 +256,45 @@ loop9:
 	MOVD forwardStep_slope(R0), R8
 	ADD R3<<2, R8
 	MOVD forwardStep_e(R0), R9
-	VMOV V3.B16, V5.B16
+	VMOV V2.B16, V7.B16
 	MOVD forwardStep_units(R0), R10
 	CMP $1, R10
 	BLT done10
 loop10:
-	FMOVQ 0(R7), F6
-	FMOVQ 0(R5), F7
-	FMOVQ 0(R6), F8
-	WORD $0x6ea6e4e9 // fcmgt v9.4s, v7.4s, v6.4s
-	WORD $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
-	WORD $0x6ea1e529 // fcmgt v9.4s, v9.4s, v1.4s
-	WORD $0x4e20d4ea // fadd v10.4s, v7.4s, v0.4s
-	VMOV V9.B16, V31.B16
-	WORD $0x6e671d5f // bsl v31.16b, v10.16b, v7.16b
-	VMOV V31.B16, V7.B16
-	WORD $0x6e22dd0a // fmul v10.4s, v8.4s, v2.4s
-	WORD $0x6ea4e55d // fcmgt v29.4s, v10.4s, v4.4s
-	WORD $0x6e641d5d // bsl v29.16b, v10.16b, v4.16b
-	VMOV V29.B16, V10.B16
-	VMOV V9.B16, V31.B16
-	WORD $0x6e681d5f // bsl v31.16b, v10.16b, v8.16b
-	VMOV V31.B16, V8.B16
-	WORD $0x6e28dcca // fmul v10.4s, v6.4s, v8.4s
-	WORD $0x6e661d49 // bsl v9.16b, v10.16b, v6.16b
-	FMOVQ F7, 0(R5)
-	FMOVQ F8, 0(R6)
-	FMOVQ F9, 0(R7)
-	WORD $0x4ea6d406 // fsub v6.4s, v0.4s, v6.4s
-	WORD $0x6e26dd26 // fmul v6.4s, v9.4s, v6.4s
-	FMOVQ F6, 0(R8)
-	VLD1R (R9), [V6.S4]
-	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	FMOVQ 0(R7), F8
+	FMOVQ 0(R5), F9
+	FMOVQ 0(R6), F10
+	WORD $0x6ea8e52b // fcmgt v11.4s, v9.4s, v8.4s
+	WORD $0x6e681d2b // bsl v11.16b, v9.16b, v8.16b
+	WORD $0x6ea1e56b // fcmgt v11.4s, v11.4s, v1.4s
+	WORD $0x6e23dd4c // fmul v12.4s, v10.4s, v3.4s
+	WORD $0x6ea4e59d // fcmgt v29.4s, v12.4s, v4.4s
+	WORD $0x6e641d9d // bsl v29.16b, v12.16b, v4.16b
+	VMOV V29.B16, V12.B16
+	WORD $0x4e20d52d // fadd v13.4s, v9.4s, v0.4s
+	VMOV V11.B16, V31.B16
+	WORD $0x6e691dbf // bsl v31.16b, v13.16b, v9.16b
+	VMOV V31.B16, V9.B16
+	VMOV V11.B16, V31.B16
+	WORD $0x6e6a1d9f // bsl v31.16b, v12.16b, v10.16b
+	VMOV V31.B16, V10.B16
+	WORD $0x6ea9e4ac // fcmgt v12.4s, v5.4s, v9.4s
+	WORD $0x6e651d2c // bsl v12.16b, v9.16b, v5.16b
+	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
+	WORD $0x6ea6e59d // fcmgt v29.4s, v12.4s, v6.4s
+	WORD $0x6e661d9d // bsl v29.16b, v12.16b, v6.16b
+	VMOV V29.B16, V12.B16
+	WORD $0x6e2cdd0c // fmul v12.4s, v8.4s, v12.4s
+	WORD $0x6e681d8b // bsl v11.16b, v12.16b, v8.16b
+	FMOVQ F9, 0(R5)
+	FMOVQ F10, 0(R6)
+	FMOVQ F11, 0(R7)
+	WORD $0x4ea8d408 // fsub v8.4s, v0.4s, v8.4s
+	WORD $0x6e28dd68 // fmul v8.4s, v11.4s, v8.4s
+	FMOVQ F8, 0(R8)
+	VLD1R (R9), [V8.S4]
+	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 	ADD $64, R5
 	ADD $64, R6
 	ADD $64, R7
@@ -290,7 +306,7 @@ loop10:
 done10:
 	MOVD forwardStep_inh(R0), R5
 	ADD R3<<2, R5
-	FMOVQ F5, 128(R5)
+	FMOVQ F7, 128(R5)
 	ADD $4, R3
 	SUB $1, R4
 	CMP $1, R4
@@ -302,15 +318,9 @@ done9:
 done8:
 	MOVW $0x3f800000, R1
 	VDUP R1, V0.S4
-	ADD $forwardStep_threshold, R0, R1
-	VLD1R (R1), [V1.S4]
-	ADD $forwardStep_decay, R0, R1
-	VLD1R (R1), [V2.S4]
 	MOVW $0x00000000, R1
-	VDUP R1, V3.S4
-	MOVW $0x21800000, R1
-	VDUP R1, V4.S4
-	MOVBU forwardStep_floored(R0), R2
+	VDUP R1, V1.S4
+	MOVBU forwardStep_none(R0), R2
 	CMP $1, R2
 	BLT done11
 loop11:
@@ -319,86 +329,6 @@ loop11:
 	CMP $1, R4
 	BLT done12
 loop12:
-	MOVD forwardStep_clock(R0), R5
-	ADD R3<<2, R5
-	MOVD forwardStep_fading(R0), R6
-	ADD R3<<2, R6
-	MOVD forwardStep_output(R0), R7
-	ADD R3<<2, R7
-	MOVD forwardStep_slope(R0), R8
-	ADD R3<<2, R8
-	MOVD forwardStep_e(R0), R9
-	VMOV V3.B16, V5.B16
-	MOVD forwardStep_units(R0), R10
-	CMP $1, R10
-	BLT done13
-loop13:
-	FMOVQ 0(R7), F6
-	FMOVQ 0(R5), F7
-	FMOVQ 0(R6), F8
-	WORD $0x6ea6e4e9 // fcmgt v9.4s, v7.4s, v6.4s
-	WORD $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
-	WORD $0x6ea1e529 // fcmgt v9.4s, v9.4s, v1.4s
-	WORD $0x4e20d4ea // fadd v10.4s, v7.4s, v0.4s
-	VMOV V9.B16, V31.B16
-	WORD $0x6e671d5f // bsl v31.16b, v10.16b, v7.16b
-	VMOV V31.B16, V7.B16
-	WORD $0x6e22dd0a // fmul v10.4s, v8.4s, v2.4s
-	WORD $0x6ea4e55d // fcmgt v29.4s, v10.4s, v4.4s
-	WORD $0x6e641d5d // bsl v29.16b, v10.16b, v4.16b
-	VMOV V29.B16, V10.B16
-	VMOV V9.B16, V31.B16
-	WORD $0x6e681d5f // bsl v31.16b, v10.16b, v8.16b
-	VMOV V31.B16, V8.B16
-	WORD $0x6e28dcea // fmul v10.4s, v7.4s, v8.4s
-	WORD $0x6ea1e55d // fcmgt v29.4s, v10.4s, v1.4s
-	WORD $0x6e611d5d // bsl v29.16b, v10.16b, v1.16b
-	VMOV V29.B16, V10.B16
-	WORD $0x6e2adcca // fmul v10.4s, v6.4s, v10.4s
-	WORD $0x6e661d49 // bsl v9.16b, v10.16b, v6.16b
-	FMOVQ F7, 0(R5)
-	FMOVQ F8, 0(R6)
-	FMOVQ F9, 0(R7)
-	WORD $0x4ea6d406 // fsub v6.4s, v0.4s, v6.4s
-	WORD $0x6e26dd26 // fmul v6.4s, v9.4s, v6.4s
-	FMOVQ F6, 0(R8)
-	VLD1R (R9), [V6.S4]
-	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	ADD $64, R5
-	ADD $64, R6
-	ADD $64, R7
-	ADD $64, R8
-	ADD $4, R9
-	SUB $1, R10
-	CMP $1, R10
-	BGE loop13
-done13:
-	MOVD forwardStep_inh(R0), R5
-	ADD R3<<2, R5
-	FMOVQ F5, 128(R5)
-	ADD $4, R3
-	SUB $1, R4
-	CMP $1, R4
-	BGE loop12
-done12:
-	SUB $1, R2
-	CMP $1, R2
-	BGE loop11
-done11:
-	MOVW $0x3f800000, R1
-	VDUP R1, V0.S4
-	MOVW $0x00000000, R1
-	VDUP R1, V1.S4
-	MOVBU forwardStep_none(R0), R2
-	CMP $1, R2
-	BLT done14
-loop14:
-	MOVD $0, R3
-	MOVD $4, R4
-	CMP $1, R4
-	BLT done15
-loop15:
 	MOVD forwardStep_output(R0), R5
 	ADD R3<<2, R5
 	MOVD forwardStep_slope(R0), R6
@@ -407,8 +337,8 @@ loop15:
 	VMOV V1.B16, V2.B16
 	MOVD forwardStep_units(R0), R8
 	CMP $1, R8
-	BLT done16
-loop16:
+	BLT done13
+loop13:
 	FMOVQ 0(R5), F3
 	WORD $0x4ea3d404 // fsub v4.4s, v0.4s, v3.4s
 	WORD $0x6e24dc64 // fmul v4.4s, v3.4s, v4.4s
@@ -421,20 +351,20 @@ loop16:
 	ADD $4, R7
 	SUB $1, R8
 	CMP $1, R8
-	BGE loop16
-done16:
+	BGE loop13
+done13:
 	MOVD forwardStep_inh(R0), R5
 	ADD R3<<2, R5
 	FMOVQ F2, 128(R5)
 	ADD $4, R3
 	SUB $1, R4
 	CMP $1, R4
-	BGE loop15
-done15:
+	BGE loop12
+done12:
 	SUB $1, R2
 	CMP $1, R2
-	BGE loop14
-done14:
+	BGE loop11
+done11:
 	RET
 
 TEXT ·lossSlopeNEON(SB), $0-8

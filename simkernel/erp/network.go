@@ -1,6 +1,8 @@
 package erp
 
 import (
+	"math"
+
 	"example.org/repro/simkernel/fmath"
 	"example.org/repro/simkernel/isa"
 )
@@ -57,11 +59,14 @@ type layer struct {
 	net     []float32     // Σ w a of the current step
 	state   []float32     // u, c, the envelope and the inhibitory unit
 	step    forwardStep   // its constants, weights and state
-	scale   float32       // α
+	atRest  timer
 	backend isa.Backend
 
 	output, slope, elbow history
 }
+
+// A timer is a unit's clock c, with fading = α exp(-c/T).
+type timer struct{ c, fading float32 }
 
 type link struct {
 	from    *layer
@@ -99,7 +104,7 @@ func newLayers(c Config, phase Phase, wirings []wiring, w Weights, steps int, ou
 func newLayer(c Config, d Dynamics, wiring wiring, w Weights, steps int) *layer {
 	n := c.Sizes.Of(wiring.name)
 	l := &layer{
-		wiring: wiring, units: n, net: newRows(n), state: newRows(3*n + 3), scale: float32(d.Alpha.Scale), backend: isa.Active(),
+		wiring: wiring, units: n, net: newRows(n), state: newRows(3*n + 3), backend: isa.Active(),
 		output: newHistory(n, steps), slope: newHistory(n, steps), elbow: newHistory(1, steps),
 	}
 	l.step = forwardStep{
@@ -108,15 +113,33 @@ func newLayer(c Config, d Dynamics, wiring wiring, w Weights, steps int) *layer 
 		b: w[Projection{Bias, l.name}].Values, q: make([]float32, n), e: make([]float32, n),
 		integration: float32(d.Integration), retention: float32(1 - d.Integration), clamp: float32(c.Clamp),
 		threshold: float32(d.Alpha.Threshold), decay: float32(fmath.Exp(-1 / d.Alpha.Peak)),
-		alpha: c.Envelope == EnvelopeAlpha, printed: c.Envelope == EnvelopePrinted,
-		floored: c.Envelope == EnvelopeFloored, none: c.Envelope == EnvelopeNone,
-		inhRate: float32(c.Inhibition.Rate), elbow: float32(c.Inhibition.Elbow), elbowSlope: float32(c.Inhibition.Slope),
+		maxFactor: math.MaxFloat32,
+		inhRate:   float32(c.Inhibition.Rate), elbow: float32(c.Inhibition.Elbow), elbowSlope: float32(c.Inhibition.Slope),
 	}
+	l.setEnvelope(c, d.Alpha)
 	if l.inhibited {
 		l.step.q, l.step.e = w[Projection{Inh, l.name}].Values, w[Projection{l.name, Inh}].Values
 	}
 	l.reset()
 	return l
+}
+
+func (l *layer) setEnvelope(c Config, alpha Alpha) {
+	l.atRest = timer{0, float32(alpha.Scale)}
+	switch {
+	case c.Envelope == EnvelopeNone:
+		l.step.none = true
+	case c.Clock == ClockRunning:
+		l.step.running = true
+	default:
+		l.step.gated, l.atRest = true, timer{1, l.atRest.fading * l.step.decay}
+	}
+	if c.Envelope == EnvelopePrinted {
+		l.step.maxFactor = 1
+	}
+	if c.Envelope == EnvelopeFloored {
+		l.step.minEnvelope = l.step.threshold
+	}
 }
 
 // refresh catches up with changes to the weights.
@@ -132,7 +155,8 @@ func (l *layer) refresh() {
 // reset returns to the start of a trial.
 func (l *layer) reset() {
 	clear(l.state)
-	fill(l.step.fading, l.scale)
+	fill(l.step.clock, l.atRest.c)
+	fill(l.step.fading, l.atRest.fading)
 	clear(l.output.at(0)[:l.units*row])
 }
 

@@ -42,6 +42,24 @@ type oracle struct {
 	weights, gradient, change Weights
 }
 
+// The oracle's network has the running clock, and the free parameters that go with it.
+func oracleConfig() Config {
+	c := DefaultConfig()
+	c.Clock, c.Early.Integration, c.Late.Integration, c.Inhibition.Rate = ClockRunning, .2, .2, .2
+	return c
+}
+
+func oracleTraining(p Phase) Training {
+	t := DefaultTraining(p)
+	t.BiasCeiling, t.DeltaBarDelta.Max = -3, 10
+	return t
+}
+
+func oracleStart(p Phase) Start {
+	high := map[Phase]float64{Early: .3, Late: .1}[p]
+	return Start{Weight: Range{.0001, high}, ToInh: Range{.0001, .1}, FromInh: Range{-.4, -.2}, Bias: -3}
+}
+
 func loadOracle(t testing.TB) oracle {
 	pattern := func(bits string) (values []float32) {
 		for _, bit := range bits {
@@ -101,14 +119,14 @@ func TestTrainingMatchesTheOracle(t *testing.T) {
 			losses           [][]string
 			gradient, change float64 // tolerances
 		}{{Early, losses[:3], 2e-5, 1e-5}, {Late, losses[3:], 1e-3, 2e-5}} {
-			training := DefaultTraining(c.phase)
+			training := oracleTraining(c.phase)
 			training.Epochs, training.CurveEvery = 3, 1
-			for p, gradient := range kernelGradient(c.phase, DefaultConfig(), o.weights, o.examples, training) {
+			for p, gradient := range kernelGradient(c.phase, oracleConfig(), o.weights, o.examples, training) {
 				for i, got := range gradient {
 					near(t, float64(got), float64(o.gradient[p].Values[i]), c.gradient, "gradient", p, i)
 				}
 			}
-			trained := must(Train(t.Context(), c.phase, DefaultConfig(), o.weights, o.examples, training))
+			trained := must(Train(t.Context(), c.phase, oracleConfig(), o.weights, o.examples, training))
 			for epoch, r := range c.losses {
 				near(t, trained.Curve[epoch].Loss/number(r[2]), 1, 5e-5, "relative loss", c.phase, epoch)
 			}
@@ -129,7 +147,7 @@ func TestPairsMatchTheOracle(t *testing.T) {
 	o, rows := loadOracle(t), records(t, "serp.csv")
 	isatest.Each(t, func(t *testing.T) {
 		for trial := range slices.Chunk(rows, DefaultTiming().Steps()) {
-			c, pair := DefaultConfig(), Pair{slices.Index(o.names, trial[0][1]), slices.Index(o.names, trial[0][2])}
+			c, pair := oracleConfig(), Pair{slices.Index(o.names, trial[0][1]), slices.Index(o.names, trial[0][2])}
 			if trial[0][0] == "control" {
 				c.Envelope = EnvelopeNone
 			}

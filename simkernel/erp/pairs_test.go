@@ -30,8 +30,10 @@ func TestPairsMatchTheReference(t *testing.T) {
 	inputs, pairs := randomPairs(sizes)
 	hold := func(input []float32, steps int) [][]float32 { return slices.Repeat([][]float32{input}, steps) }
 	blank := make([]float32, sizes.Input)
-	for i, timing := range []Timing{DefaultTiming(), {Item: 5}, {Item: 7, Gap: 4, Tail: 2}, {Item: 1, Gap: 9, Tail: 1}} {
-		c, w := lively(sizes, envelopes[i])
+	timings := []Timing{DefaultTiming(), {Item: 5}, {Item: 7, Gap: 4, Tail: 2}, {Item: 1, Gap: 9, Tail: 1}}
+	for i, reading := range readings {
+		timing := timings[i%len(timings)]
+		c, w := lively(sizes, reading)
 		r := newReference(c, w)
 		var want []trace
 		for _, p := range pairs {
@@ -69,7 +71,7 @@ func TestPairsMatchTheReference(t *testing.T) {
 }
 
 func TestATrialDoesNotDependOnTheOthers(t *testing.T) {
-	c, w := lively(Sizes{7, 6, 11, 9, 4}, EnvelopeAlpha)
+	c, w := lively(Sizes{7, 6, 11, 9, 4}, gated)
 	inputs, pairs := randomPairs(c.Sizes)
 	for i, together := range must(RunPairs(t.Context(), c, w, inputs, pairs, DefaultTiming(), nil)) {
 		if alone := must(RunPairs(t.Context(), c, w, inputs, pairs[i:i+1], DefaultTiming(), nil)); !slices.Equal(alone[0], together) {
@@ -81,7 +83,7 @@ func TestATrialDoesNotDependOnTheOthers(t *testing.T) {
 func TestALongTailStaysOutOfTheDenormalRange(t *testing.T) {
 	o := loadOracle(t)
 	timing := Timing{Item: 16, Tail: 1500}
-	must(RunPairs(t.Context(), DefaultConfig(), o.weights, o.inputs, []Pair{{0, 1}}, timing, func(a *Activity) {
+	must(RunPairs(t.Context(), oracleConfig(), o.weights, o.inputs, []Pair{{0, 1}}, timing, func(a *Activity) {
 		for unit := range a.units {
 			if x := a.At(0, timing.Steps(), unit); x < 1e-30 {
 				t.Errorf("unit %d has decayed to %v", unit, x)
@@ -91,7 +93,7 @@ func TestALongTailStaysOutOfTheDenormalRange(t *testing.T) {
 }
 
 func TestHistogramCountsEachValueOnce(t *testing.T) {
-	c, w := lively(Sizes{7, 6, 11, 9, 4}, EnvelopeAlpha)
+	c, w := lively(Sizes{7, 6, 11, 9, 4}, gated)
 	inputs, pairs := randomPairs(c.Sizes)
 	groupOf, spans := make([]int, len(pairs)), []Span{{7, 11}, {10, 33}, {50, 50}}
 	for i := range groupOf {
@@ -129,7 +131,7 @@ func TestHistogramEdges(t *testing.T) {
 }
 
 func TestPairErrors(t *testing.T) {
-	c, w := lively(Sizes{2, 2, 2, 2, 2}, EnvelopeAlpha)
+	c, w := lively(Sizes{2, 2, 2, 2, 2}, gated)
 	for _, bad := range []struct {
 		input  []float32
 		pair   Pair

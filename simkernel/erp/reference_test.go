@@ -63,6 +63,16 @@ func (r reference) envelope(p Alpha, c float64) float64 {
 	}
 }
 
+// clock gives c at a step from c at the step before, which is 0 before the first.
+func (r reference) clock(c float64, wasActive, isActive bool) float64 {
+	switch {
+	case r.Clock == ClockGated && (c == 0 || wasActive), r.Clock == ClockRunning && (c > 0 || isActive):
+		return c + 1
+	default:
+		return c
+	}
+}
+
 func (r reference) rest() map[Layer]*unitState {
 	state := map[Layer]*unitState{Input: {}}
 	for _, l := range allLayers {
@@ -96,9 +106,7 @@ func (r reference) run(inputs [][]float32, frozen trace) trace {
 				}
 				next.u[j] = old.u[j] + d*(x-old.u[j])
 				next.s[j] = 1 / (1 + math.Exp(-min(max(next.u[j]+r.w[Projection{Bias, l.name}][j], -r.Clamp), r.Clamp)))
-				if old.c[j] > 0 || next.s[j] > alpha.Threshold {
-					next.c[j] = old.c[j] + 1
-				}
+				next.c[j] = r.clock(old.c[j], old.s[j] > alpha.Threshold, next.s[j] > alpha.Threshold)
 				if next.v[j] = r.envelope(alpha, next.c[j]); frozen != nil {
 					next.v[j] = frozen[i+1][l.name].v[j]
 				}

@@ -55,7 +55,7 @@ func DefaultTraining(p Phase) Training {
 		Epochs: 15000, Steps: 16, Scored: 4,
 		Rate: .001, BiasRate: .001,
 		DeltaBarDelta: DeltaBarDelta{Increment: .1, Decay: .9, Min: 1e-6, Max: 10},
-		WeightFloor:   .0001, BiasCeiling: -3, ErrorFloor: 1e-7,
+		WeightFloor:   .0001, BiasCeiling: -2.5, ErrorFloor: 1e-7,
 		StrictThreshold: .5, CurveEvery: 100,
 	}
 	if p == Early {

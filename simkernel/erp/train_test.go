@@ -16,13 +16,24 @@ import (
 	"example.org/repro/simkernel/rng"
 )
 
-var envelopes = []Envelope{EnvelopeAlpha, EnvelopePrinted, EnvelopeFloored, EnvelopeNone}
+type reading struct {
+	Envelope
+	Clock
+}
+
+var (
+	gated, running = reading{EnvelopeAlpha, ClockGated}, reading{EnvelopeAlpha, ClockRunning}
+
+	runningReadings = []reading{running, {EnvelopePrinted, ClockRunning}, {EnvelopeFloored, ClockRunning}, {EnvelopeNone, ClockRunning}}
+	gatedReadings   = []reading{gated, {EnvelopePrinted, ClockGated}, {EnvelopeFloored, ClockGated}, {EnvelopeNone, ClockGated}}
+	readings        = slices.Concat(runningReadings, gatedReadings)
+)
 
 // lively returns a network in which no number has its default, and weights strong enough
 // for clocks to start at various steps and for the inhibition to pass its elbow.
-func lively(s Sizes, envelope Envelope) (Config, Weights) {
+func lively(s Sizes, r reading) (Config, Weights) {
 	c := Config{
-		Sizes: s, Envelope: envelope, Clamp: 20, Inhibition: Inhibition{Rate: .3, Elbow: .12, Slope: 1.7},
+		Sizes: s, Envelope: r.Envelope, Clock: r.Clock, Clamp: 20, Inhibition: Inhibition{Rate: .3, Elbow: .12, Slope: 1.7},
 		Early: Dynamics{Integration: .25, OutputIntegration: .9, Alpha: Alpha{Threshold: .6, Scale: .8, Peak: 3}},
 		Late:  Dynamics{Integration: .35, OutputIntegration: .8, Alpha: Alpha{Threshold: .3, Scale: .4, Peak: 6}},
 	}
@@ -48,9 +59,9 @@ func weightedExamples(s Sizes, count int) []Example {
 func TestReferenceGradientMatchesFiniteDifferences(t *testing.T) {
 	sizes := Sizes{4, 3, 5, 3, 2}
 	examples := weightedExamples(sizes, 2)
-	for _, envelope := range envelopes {
+	for _, reading := range readings {
 		for _, phase := range []Phase{Early, Late} {
-			r, training := newReference(lively(sizes, envelope)), DefaultTraining(phase)
+			r, training := newReference(lively(sizes, reading)), DefaultTraining(phase)
 			training.Steps = 10
 			var frozen []trace
 			for _, e := range examples {
@@ -68,7 +79,7 @@ func TestReferenceGradientMatchesFiniteDifferences(t *testing.T) {
 				for i, got := range gradient {
 					const h = 1e-5
 					want := (lossAt(&r.w[p][i], h) - lossAt(&r.w[p][i], -h)) / (2 * h)
-					near(t, got, want, 1e-6*(1+math.Abs(want)), envelope, p, i)
+					near(t, got, want, 1e-6*(1+math.Abs(want)), reading, p, i)
 				}
 			}
 		}
@@ -90,10 +101,10 @@ func TestTrainingMatchesTheReference(t *testing.T) {
 		{Sizes{5, 4, 3, 2, 6}, 19, 2, 1},
 		{Sizes{5, 4, 3, 2, 6}, 19, 1, 1},
 	} {
-		for _, envelope := range envelopes {
+		for _, reading := range readings {
 			for _, phase := range []Phase{Early, Late} {
-				t.Run(fmt.Sprint(c, envelope, "-", phase), func(t *testing.T) {
-					config, w := lively(c.sizes, envelope)
+				t.Run(fmt.Sprint(c, reading, "-", phase), func(t *testing.T) {
+					config, w := lively(c.sizes, reading)
 					training := DefaultTraining(phase)
 					training.Epochs, training.Steps, training.Scored = 0, c.steps, c.scored
 					compareWithReference(t, phase, config, w, weightedExamples(c.sizes, c.items), training)
@@ -130,7 +141,7 @@ func TestAccuracyMatchesTheReference(t *testing.T) {
 	examples := slices.Clone(o.examples[:40])
 	examples[3].Meaning, examples[20].Meaning = examples[20].Meaning, examples[3].Meaning
 	examples = append(examples, examples[7]) // a synonym is no error
-	r, training := newReference(DefaultConfig(), o.weights), DefaultTraining(Late)
+	r, training := newReference(oracleConfig(), o.weights), DefaultTraining(Late)
 	training.Epochs = 0
 	trained, want := must(Train(t.Context(), Late, r.Config, o.weights, examples, training)), Milestone{}
 	for i, e := range examples {
@@ -189,7 +200,7 @@ func TestDeltaBarDelta(t *testing.T) {
 
 func TestEachProjectionHasItsOwnRate(t *testing.T) {
 	sizes := Sizes{4, 3, 5, 3, 2}
-	c, w := lively(sizes, EnvelopeAlpha)
+	c, w := lively(sizes, gated)
 	examples, training, halved := weightedExamples(sizes, 5), DefaultTraining(Late), Projection{Cleanup, Semantics}
 	training.Epochs, training.Rate, training.BiasRate, training.RateScale = 1, .002, .003, map[Projection]float64{halved: .5}
 	training.WeightFloor, training.BiasCeiling, training.DeltaBarDelta = -9, 9, DeltaBarDelta{Min: 1, Max: 1}
@@ -209,7 +220,7 @@ func TestEachProjectionHasItsOwnRate(t *testing.T) {
 
 func TestCurveAndProgressDoNotChangeTraining(t *testing.T) {
 	sizes := Sizes{4, 3, 5, 3, 2}
-	c, w := lively(sizes, EnvelopeAlpha)
+	c, w := lively(sizes, gated)
 	original, examples, training := w.clone(), weightedExamples(sizes, 20), DefaultTraining(Late)
 	training.Epochs, training.CurveEvery = 7, 0
 	plain := must(Train(t.Context(), Late, c, w, examples, training))
@@ -257,6 +268,7 @@ func TestTrainingErrors(t *testing.T) {
 			"hidden1→hidden2 are 20 × 50":    func(c *call) { c.Sizes.Hidden2 = 51 },
 			"layer cleanup has 0 units":      func(c *call) { c.Sizes.Cleanup = 0 },
 			`unknown envelope "gamma"`:       func(c *call) { c.Envelope = "gamma" },
+			`unknown clock "sundial"`:        func(c *call) { c.Clock = "sundial" },
 			"the clamp is 81":                func(c *call) { c.Clamp = 81 },
 			"late envelope peaks at step 0":  func(c *call) { c.Late.Alpha.Peak = 0 },
 			"17 steps are scored":            func(c *call) { c.Scored = 17 },
@@ -295,7 +307,7 @@ func TestEarlyPhaseIgnoresTheLateOne(t *testing.T) {
 }
 
 func TestStartingWeights(t *testing.T) {
-	sizes, start := Sizes{15, 40, 200, 50, 30}, DefaultStart(Late)
+	sizes, start := Sizes{15, 40, 200, 50, 30}, oracleStart(Late)
 	start.Scale = FanInRatios(Late, sizes)
 	w := Draw(1, Late, sizes, start)
 	for p, want := range map[Projection]Range{
@@ -307,7 +319,7 @@ func TestStartingWeights(t *testing.T) {
 		near(t, high, want.High-margin, margin, "greatest of", p)
 	}
 	untouched := Projection{Cleanup, Semantics}
-	if !slices.Equal(w[untouched].Values, startingWeights(DefaultConfig().Sizes)[untouched].Values) {
+	if !slices.Equal(w[untouched].Values, Draw(1, Late, DefaultConfig().Sizes, oracleStart(Late))[untouched].Values) {
 		t.Error("other layers' sizes shifted a projection's draws")
 	}
 }

@@ -44,22 +44,44 @@ func forwardStep(k *vec.Kernel) {
 	k.Lanes(row, 1, func() { integrate(k) })
 	k.Lanes(row, 1, func() { squash(k) })
 	for _, reading := range []struct {
-		name     string
-		envelope envelope
-	}{
-		{"alpha", func(c, fading, _ vec.Vec) vec.Vec { return c.Mul(fading) }},
-		{"printed", func(_, fading, _ vec.Vec) vec.Vec { return fading }},
-		{"floored", func(c, fading, theta vec.Vec) vec.Vec { return c.Mul(fading).Max(theta) }},
-		{"none", nil},
-	} {
-		k.If(reading.name, "a reading of A.2", func() {
-			k.Lanes(row, 1, func() { fatigue(k, reading.envelope) })
+		name  string
+		clock clock
+	}{{"gated", gatedClock}, {"running", runningClock}, {"none", nil}} {
+		k.If(reading.name, "the kind of clock", func() {
+			k.Lanes(row, 1, func() { fatigue(k, reading.clock) })
 		})
 	}
 }
 
-// An envelope gives V for a running clock c, from fading = α exp(-c/T).
-type envelope func(c, fading, theta vec.Vec) vec.Vec
+// A timer is a unit's clock c, with fading = α exp(-c/T).
+type timer struct{ c, fading vec.Vec }
+
+// tick adds 1 to the clock in some lanes.
+func (t timer) tick(k *vec.Kernel, lanes vec.Mask) timer {
+	faded := t.fading.Mul(k.Float("decay", "exp(-1/T)")).Max(k.Const(tiny))
+	return timer{lanes.Select(t.c.Add(k.Const(1)), t.c), lanes.Select(faded, t.fading)}
+}
+
+// envelope is V. Two limits cover all readings of A.2.
+func (t timer) envelope(k *vec.Kernel) vec.Vec {
+	factor := t.c.Min(k.Float("maxFactor", "the most that the factor c can be: 1 for A.2 as printed"))
+	return factor.Mul(t.fading).Max(k.Float("minEnvelope", "the least V"))
+}
+
+// A clock takes a unit from s to its output a, and moves its timer on.
+type clock func(k *vec.Kernel, s, theta vec.Vec, t timer) (a vec.Vec, next timer)
+
+// gatedClock starts at 1, and gains 1 after each step with s > θ.
+func gatedClock(k *vec.Kernel, s, theta vec.Vec, t timer) (vec.Vec, timer) {
+	return s.Mul(t.envelope(k)), t.tick(k, s.Greater(theta))
+}
+
+// runningClock stands at 0, with V = 1, until s first exceeds θ, and from that step on never stops.
+func runningClock(k *vec.Kernel, s, theta vec.Vec, t timer) (vec.Vec, timer) {
+	running := t.c.Max(s).Greater(theta) // c > 0 or s > θ, since a running c is at least 1
+	t = t.tick(k, running)
+	return running.Select(s.Mul(t.envelope(k)), s), t
+}
 
 // integrate updates the inhibitory unit (A.3) and the potentials, and leaves clamp(u + b) in output.
 func integrate(k *vec.Kernel) {
@@ -94,12 +116,11 @@ func squash(k *vec.Kernel) {
 	eachUnit(k, []vec.Ptr{output}, nil, func() { output.Store(0, sigmoid(k, output.Load(0))) })
 }
 
-// fatigue turns output into a = s V (A.2). Without an envelope V is 1.
-func fatigue(k *vec.Kernel, envelope envelope) {
+// fatigue turns output into a = s V (A.2). Without a clock V is 1.
+func fatigue(k *vec.Kernel, advance clock) {
 	var (
 		one    = k.Const(1)
 		theta  = k.Float("threshold", "θ")
-		decay  = k.Float("decay", "exp(-1/T)")
 		clock  = k.Vectors("clock", "c")
 		fading = k.Vectors("fading", "α exp(-c/T)")
 		output = k.Vectors("output", "")
@@ -110,14 +131,11 @@ func fatigue(k *vec.Kernel, envelope envelope) {
 	eachUnit(k, []vec.Ptr{clock, fading, output, slope}, []vec.Ptr{e}, func() {
 		s := output.Load(0)
 		a := s
-		if envelope != nil {
-			c, f := clock.Load(0), fading.Load(0)
-			running := c.Max(s).Greater(theta) // c > 0 or s > θ, since a running c is at least 1
-			c = running.Select(c.Add(one), c)
-			f = running.Select(f.Mul(decay).Max(k.Const(tiny)), f)
-			a = running.Select(s.Mul(envelope(c, f, theta)), s)
-			clock.Store(0, c)
-			fading.Store(0, f)
+		if advance != nil {
+			var next timer
+			a, next = advance(k, s, theta, timer{clock.Load(0), fading.Load(0)})
+			clock.Store(0, next.c)
+			fading.Store(0, next.fading)
 			output.Store(0, a)
 		}
 		slope.Store(0, a.Mul(one.Sub(s)))

@@ -112,12 +112,12 @@ func run(env *stage.Env, p Params) error {
 		for i, value := range trial.MeanWave(serp[from:to]) {
 			waves = append(waves, n400rows.ExperimentWaveSample{Replicate: of, Condition: condition, Moment: p.Layout.Moment(i + 1), Value: value})
 		}
-		for _, measure := range n400rows.Measures {
+		for _, measure := range p.Layout.Measures() {
 			amplitudes = append(amplitudes, amplitude(trials[from:to], measure))
 		}
 	}
 	return errors.Join(
-		s.writeTrials(env, n400rows.ExperimentTrials.Table(trials)),
+		s.writeTrials(env, p.Layout.Measured(n400rows.ExperimentTrials.Table(trials))),
 		stage.Write(env, n400rows.ExperimentWaves, waves),
 		stage.Write(env, n400rows.ExperimentAmplitudes, amplitudes),
 	)

@@ -72,7 +72,7 @@ func TestAgainstThePairsStage(t *testing.T) {
 	}
 
 	amplitudes := stagetest.Rows(t, run, n400rows.ExperimentAmplitudes)
-	for _, got := range amplitudes[9:12] {
+	for _, got := range amplitudes[12:16] {
 		a, b := float64(want[[2]string{"cat", "cat"}].By(got.Measure)), float64(want[[2]string{"dog", "dog"}].By(got.Measure))
 		if off := math.Abs(float64(got.Mean)-(a+b)/2) + math.Abs(float64(got.SE)-math.Abs(a-b)/2); got.Condition != "same" || got.Pairs != 2 || !(off < 1e-7) {
 			t.Errorf("got %+v for the amplitudes %v and %v", got, a, b)

@@ -43,7 +43,7 @@ func TestPaperLexicon(t *testing.T) {
 		"a", "00001", "i", "00010", "o", "00011")
 	shape := strings.NewReplacer("b", "C", "d", "C", "g", "C", "k", "C", "m", "C", "s", "C", "t", "C", "a", "V", "i", "V", "o", "V")
 	items := itemsOf(t, nil)
-	if got := countTypes(items); got != [4]int{65, 12, 82, 282} {
+	if got := countTypes(items); got != [4]int{62, 15, 85, 279} {
 		t.Errorf("the types number %v", got)
 	}
 	meanings, sizes := map[string]bool{}, map[int]bool{}
@@ -62,22 +62,32 @@ func TestPaperLexicon(t *testing.T) {
 			t.Errorf("wrong meaning or weight: %+v", item)
 		}
 	}
-	if want := map[int]bool{3: true, 4: true, 5: true, 6: true, 7: true}; len(meanings) != 77 || !cmp.Equal(sizes, want) {
+	if want := map[int]bool{3: true, 7: true}; len(meanings) != 77 || !cmp.Equal(sizes, want) {
 		t.Errorf("%d different meanings, of the sizes %v", len(meanings), sizes)
 	}
 }
 
 func TestOtherSplitsAndSizes(t *testing.T) {
 	for want, s := range map[[4]int]set{
-		{62, 15, 85, 279}:  {"lexicon.words": "62", "lexicon.acronyms": "15"},
+		{65, 12, 82, 282}:  {"lexicon.words": "65", "lexicon.acronyms": "12"},
 		{147, 0, 0, 294}:   {"lexicon.words": "147", "lexicon.acronyms": "0"},
-		{65, 12, 20, 20}:   {"lexicon.nonwords": "20"},
+		{62, 15, 20, 20}:   {"lexicon.nonwords": "20"},
 		{5, 1, 11, 15}:     {"lexicon.consonants": "p, Q", "lexicon.vowels": "e", "lexicon.length": "4", "lexicon.words": "5", "lexicon.acronyms": "1"},
-		{65, 12, 300, 300}: {"lexicon.length": "5"},
+		{62, 15, 300, 300}: {"lexicon.length": "5"},
 	} {
 		if got := countTypes(itemsOf(t, s)); got != want {
 			t.Errorf("%v: the types number %v, want %v", s, got, want)
 		}
+	}
+}
+
+func TestMeaningsOfEverySizeBetween(t *testing.T) {
+	sizes := map[int]bool{}
+	for _, item := range itemsOf(t, set{"lexicon.features_between": "true"})[:77] {
+		sizes[strings.Count(item.Meaning, "1")] = true
+	}
+	if want := map[int]bool{3: true, 4: true, 5: true, 6: true, 7: true}; !cmp.Equal(sizes, want) {
+		t.Errorf("the sizes are %v", sizes)
 	}
 }
 

@@ -13,8 +13,20 @@ import (
 // Meanings describes the meanings that are drawn when the word list names no features.
 type Meanings struct {
 	Units       *int `param:"lexicon.semantic_units" default:"auto" range:"[2,4000]" source:"stated" doc:"The units of the semantic layer. auto gives the paper's 50 for its lexicon, and more for more words, whose meanings then overlap less and are learned sooner. If lexicon.file names features, there is one unit for each instead."`
-	MinFeatures int  `param:"lexicon.min_features" default:"3" range:"[1,4000]" source:"reading" doc:"The fewest semantic units that are on in a drawn meaning."`
+	MinFeatures int  `param:"lexicon.min_features" default:"3" range:"[1,4000]" source:"stated" doc:"The fewest semantic units that are on in a drawn meaning."`
 	MaxFeatures int  `param:"lexicon.max_features" default:"7" range:"[1,4000]" source:"stated" doc:"The most semantic units that are on in a drawn meaning."`
+	Between     bool `param:"lexicon.features_between" default:"false" before:"true" source:"stated" doc:"Whether a drawn meaning can also have any number of units between the fewest and the most. The authors' meanings have either 3 or 7."`
+}
+
+// counts lists the numbers of units that a meaning can have on.
+func (m Meanings) counts() []int {
+	var counts []int
+	for on := m.MinFeatures; on <= m.MaxFeatures; on++ {
+		if m.Between || on == m.MinFeatures || on == m.MaxFeatures {
+			counts = append(counts, on)
+		}
+	}
+	return counts
 }
 
 func (m Meanings) units(items int) int {
@@ -36,12 +48,12 @@ func (m Meanings) check(named []string, items int) error {
 		return stage.Invalid("lexicon.max_features", "%d is above lexicon.semantic_units, which is %d", m.MaxFeatures, units)
 	}
 	possible := 0
-	for on := m.MinFeatures; on <= m.MaxFeatures && possible < items; on++ {
+	for _, on := range m.counts() {
 		possible += choose(units, on, items)
 	}
 	if possible < items {
-		return stage.Invalid("lexicon.semantic_units", "%d units with %d to %d on give only %d different meanings, for %d words and acronyms",
-			units, m.MinFeatures, m.MaxFeatures, possible, items)
+		return stage.Invalid("lexicon.semantic_units", "%d units with %d %s %d on give only %d different meanings, for %d words and acronyms",
+			units, m.MinFeatures, map[bool]string{true: "to", false: "or"}[m.Between], m.MaxFeatures, possible, items)
 	}
 	return nil
 }
@@ -80,9 +92,9 @@ func fromFeatures(features, all []string) string {
 
 // draw uses a stream of the item's own, so that adding a word to a list leaves the others their meanings.
 func (m Meanings) draw(seed int32, item string, units int, taken map[string]bool) string {
-	stream := rng.Stream(uint64(seed), "meaning/"+item)
+	stream, counts := rng.Stream(uint64(seed), "meaning/"+item), m.counts()
 	for {
-		on := m.MinFeatures + stream.IntN(m.MaxFeatures-m.MinFeatures+1)
+		on := counts[stream.IntN(len(counts))]
 		meaning := bytes.Repeat([]byte{'0'}, units)
 		for _, unit := range stream.Perm(units)[:on] {
 			meaning[unit] = '1'

@@ -23,7 +23,7 @@ type ExperimentWaveSample struct {
 type ExperimentAmplitude struct {
 	Replicate
 	Condition string  `col:"condition,key" doc:"The condition."`
-	Measure   Measure `col:"measure,key" doc:"window, whole item or peak."`
+	Measure   Measure `col:"measure,key" doc:"window, whole item, peak or half maximum."`
 	Pairs     int32   `col:"pairs" doc:"The number of pairs."`
 	Mean      float32 `col:"mean" doc:"The mean amplitude of the targets."`
 	SE        float32 `col:"se" doc:"Its standard error over pairs; 0 for a single pair."`
@@ -33,5 +33,5 @@ type ExperimentAmplitude struct {
 var (
 	ExperimentTrials     = table.Declare[ExperimentTrial]("experiment_trials", "The response to the target in each pair of pairs.file.")
 	ExperimentWaves      = table.Declare[ExperimentWaveSample]("experiment_waves", "The mean simulated ERP of each condition of pairs.file.")
-	ExperimentAmplitudes = table.Declare[ExperimentAmplitude]("experiment_amplitudes", "The N400 amplitude of each condition of pairs.file, by three measures.")
+	ExperimentAmplitudes = table.Declare[ExperimentAmplitude]("experiment_amplitudes", "The N400 amplitude of each condition of pairs.file, by each measure.")
 )

@@ -50,10 +50,12 @@ const (
 	Window    Measure = "window"     // the mean over the N400 window
 	WholeItem Measure = "whole item" // the mean over all steps that show the item
 	Peak      Measure = "peak"       // the mean round the trial's own peak
+	// HalfMaximum is the authors' measure: the mean over the full width at half maximum of the trial's own peak.
+	HalfMaximum Measure = "half maximum"
 )
 
 // Measures lists the measures in the order of display.
-var Measures = []Measure{Window, WholeItem, Peak}
+var Measures = []Measure{Window, WholeItem, Peak, HalfMaximum}
 
 // Spans lists the measures that are a fixed stretch of steps. Firing rates are counted over these.
 var Spans = []Measure{Window, WholeItem}

@@ -28,12 +28,13 @@ type BlankSample struct {
 	Value float32 `col:"value" doc:"The mean activation of the semantic units."`
 }
 
-// Amplitudes is the response to a target by each measure.
+// Amplitudes is the response to an item by each measure.
 type Amplitudes struct {
-	Window    float32 `col:"window" doc:"The mean simulated ERP over the target's N400 window."`
-	WholeItem float32 `col:"whole_item" doc:"The mean simulated ERP while the target is shown."`
-	Peak      float32 `col:"peak" doc:"The mean simulated ERP round this trial's own peak."`
-	PeakStep  int16   `col:"peak_step" doc:"The step of that peak."`
+	Window      float32 `col:"window" doc:"The mean simulated ERP over the item's N400 window."`
+	WholeItem   float32 `col:"whole_item" doc:"The mean simulated ERP while the item is shown."`
+	Peak        float32 `col:"peak" doc:"The mean simulated ERP round this trial's own peak."`
+	PeakStep    int16   `col:"peak_step" doc:"The step of that peak."`
+	HalfMaximum float32 `col:"half_maximum" doc:"The authors' measure: the mean simulated ERP over that peak's full width at half maximum."`
 }
 
 // By returns the amplitude by one measure.
@@ -43,6 +44,8 @@ func (a Amplitudes) By(m Measure) float32 {
 		return a.Window
 	case WholeItem:
 		return a.WholeItem
+	case HalfMaximum:
+		return a.HalfMaximum
 	}
 	return a.Peak
 }
@@ -57,11 +60,21 @@ type Trial struct {
 	Amplitudes
 }
 
+// FirstItem is the response of a fresh network to an item.
+type FirstItem struct {
+	Replicate
+	Item       string `col:"item,key" doc:"The item."`
+	Type       Type   `col:"type" doc:"Its type."`
+	Neighbours int16  `col:"neighbours" doc:"How many words and acronyms differ from it in one letter."`
+	Amplitudes
+	Right bool `col:"right" doc:"Whether the output at the item's last step is nearest to its own target, by Euclidean distance. A nonword's target has all units off."`
+}
+
 // Reduction is the effect of repetition on a type, by one measure.
 type Reduction struct {
 	Replicate
 	Type      Type    `col:"type,key" doc:"The type of item. A type needs two items to be listed."`
-	Measure   Measure `col:"measure,key" doc:"window, whole item or peak."`
+	Measure   Measure `col:"measure,key" doc:"window, whole item, peak or half maximum."`
 	Items     int32   `col:"items" doc:"The number of targets."`
 	First     float32 `col:"first" doc:"The mean amplitude of the same items when they come first in a pair."`
 	Repeated  float32 `col:"repeated" doc:"The mean amplitude after the same item."`
@@ -105,12 +118,14 @@ type Activation struct {
 
 // The tables of the pairs and bins stages.
 var (
-	SERP       = table.Declare[SERPSample]("serp", "The simulated ERP of each target, repeated and unrelated.")
-	Waves      = table.Declare[WaveSample]("waves", "The mean simulated ERP of each type and condition.")
-	Blank      = table.Declare[BlankSample]("blank", "The simulated ERP without any input, for as long as an item lasts.")
-	Trials     = table.Declare[Trial]("trials", "The response to the target in each pair.")
-	Reductions = table.Declare[Reduction]("reductions", "The repetition effect of each type, by three measures.")
-	Levels     = table.Declare[Level]("levels", "The histogram of semantic firing rates at pairs.levels levels.")
-	Activity   = table.Declare[Activation]("activity", "Each semantic unit's activation, for the targets in pairs.record.")
-	Bins       = table.Declare[Bin]("bins", "The share of semantic firing rates in each bin, for each number of bins.")
+	SERP             = table.Declare[SERPSample]("serp", "The simulated ERP of each target, repeated and unrelated.")
+	Waves            = table.Declare[WaveSample]("waves", "The mean simulated ERP of each type and condition.")
+	Blank            = table.Declare[BlankSample]("blank", "The simulated ERP without any input, for as long as an item lasts.")
+	Trials           = table.Declare[Trial]("trials", "The response to the target in each pair.")
+	Reductions       = table.Declare[Reduction]("reductions", "The repetition effect of each type, by each measure.")
+	RestedReductions = table.Declare[Reduction]("rested_reductions", "The repetition effect after a gap of pairs.rested_gap steps, in which the network comes to rest.")
+	FirstItems       = table.Declare[FirstItem]("first_items", "The response to each item when it comes first, with its neighbourhood size.")
+	Levels           = table.Declare[Level]("levels", "The histogram of semantic firing rates at pairs.levels levels.")
+	Activity         = table.Declare[Activation]("activity", "Each semantic unit's activation, for the targets in pairs.record.")
+	Bins             = table.Declare[Bin]("bins", "The share of semantic firing rates in each bin, for each number of bins.")
 )

@@ -16,6 +16,7 @@ type Params struct {
 	stage.Replicate
 	Layout    trial.Layout
 	Primes    int `param:"pairs.primes" default:"11" range:"[1,1000]" source:"reading" doc:"How many unrelated primes of its own type each target gets. More make the unrelated condition less noisy."`
+	RestedGap int `param:"pairs.rested_gap" default:"40" before:"0" range:"[0,500]" source:"reading" doc:"The blank steps between prime and target in a second test of the same pairs, which lets the network come to rest. It gives the table rested_reductions; 0 leaves it out."`
 	Histogram trial.Histogram
 	Record    []string `param:"pairs.record" default:"" source:"setting" doc:"Targets for which every semantic unit's activation goes into the table activity, or * for all, which takes about 2 GB of memory for each job."`
 	Units     network.Whole
@@ -27,17 +28,26 @@ var Stage = stage.Define(stage.Spec{
 	Doc:   "Shows each item after itself and after unrelated primes, and records the simulated ERP and the firing rates.",
 	Reads: []stage.Table{n400rows.Items, n400rows.Weights},
 	Writes: []stage.Table{
-		n400rows.SERP, n400rows.Waves, n400rows.Blank, n400rows.Trials, n400rows.Reductions, n400rows.Levels, n400rows.Activity,
+		n400rows.SERP, n400rows.Waves, n400rows.Blank, n400rows.Trials, n400rows.Reductions, n400rows.RestedReductions,
+		n400rows.FirstItems, n400rows.Levels, n400rows.Activity,
 	},
 }, run)
 
 // Validate implements stage.Validator.
 func (p Params) Validate() error { return p.Layout.Check() }
 
+// rested is the layout of the second test.
+func (p Params) rested() trial.Layout {
+	l := p.Layout
+	l.GapSteps = p.RestedGap
+	return l
+}
+
 // bytes estimates the stage's memory.
 func (p Params) bytes(d design, sizes erp.Sizes, recorded int) int64 {
 	timing, conditions := p.Layout.Timing(), len(n400rows.Conditions)
 	return network.WeightBytes(sizes, erp.Early, erp.Late) + erp.PairsBytes(sizes, len(d.pairs), timing) +
+		erp.PairsBytes(sizes, len(d.pairs), p.rested().Timing()) +
 		network.TableBytes(n400rows.SERP, len(d.items)*conditions*timing.Steps()) +
 		network.TableBytes(n400rows.Trials, len(d.pairs)) +
 		network.TableBytes(n400rows.Levels, len(d.groups)*conditions*len(n400rows.Spans)*p.Histogram.Levels) +
@@ -70,13 +80,19 @@ func run(env *stage.Env, p Params) error {
 		inputs[i] = network.Pattern(item.Input)
 	}
 
-	config, histogram, done := p.Units.Config(p.Network, sizes), d.newHistogram(p), 0
-	serp, err := erp.RunPairs(env.Context, config, weights, inputs, d.pairs, p.Layout.Timing(), func(a *erp.Activity) {
-		histogram.Add(a)
-		recorder.add(a)
-		done += len(a.Pairs)
-		env.Progress(done, len(d.pairs))
-	})
+	config, done, total := p.Units.Config(p.Network, sizes), 0, len(d.pairs)*(1+min(p.RestedGap, 1))
+	test := func(layout trial.Layout, observers ...func(*erp.Activity)) (results, error) {
+		serp, err := erp.RunPairs(env.Context, config, weights, inputs, d.pairs, layout.Timing(), func(a *erp.Activity) {
+			for _, observe := range observers {
+				observe(a)
+			}
+			done += len(a.Pairs)
+			env.Progress(done, total)
+		})
+		return results{design: d, layout: layout, serp: serp}, err
+	}
+	histogram, answers := d.newHistogram(p), newAnswers(d, p.Layout.ItemSteps, sizes.Semantics)
+	r, err := test(p.Layout, histogram.Add, recorder.add, answers.add)
 	if err != nil {
 		return err
 	}
@@ -84,19 +100,28 @@ func run(env *stage.Env, p Params) error {
 	if err != nil {
 		return err
 	}
-
-	r := results{design: d, layout: p.Layout, serp: serp}
 	points, waves := r.waveRows()
 	trials := r.trialRows()
-	if len(p.Record) > 0 {
-		err = stage.Write(env, n400rows.Activity, recorder.rows)
-	}
-	return errors.Join(err,
+	errs := []error{
 		stage.Write(env, n400rows.SERP, points),
 		stage.Write(env, n400rows.Waves, waves),
 		stage.Write(env, n400rows.Blank, r.blankRows(blank)),
-		stage.Write(env, n400rows.Trials, trials),
+		trial.WriteTrials(env, p.Layout, n400rows.Trials, trials),
 		stage.Write(env, n400rows.Reductions, r.reductionRows(trials)),
 		stage.Write(env, n400rows.Levels, d.levelRows(histogram)),
-	)
+	}
+	if len(p.Record) > 0 {
+		errs = append(errs, stage.Write(env, n400rows.Activity, recorder.rows))
+	}
+	if p.Layout.Published {
+		errs = append(errs, stage.Write(env, n400rows.FirstItems, r.firstItemRows(answers.right)))
+	}
+	if p.RestedGap > 0 {
+		rested, err := test(p.rested())
+		if err != nil {
+			return err
+		}
+		errs = append(errs, stage.Write(env, n400rows.RestedReductions, rested.reductionRows(rested.trialRows())))
+	}
+	return errors.Join(errs...)
 }

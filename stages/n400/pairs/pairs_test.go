@@ -50,8 +50,14 @@ func (r raw) serp(from, to int) (values []float64) {
 // measure is at the default timing, for an item that comes after so many steps.
 func (r raw) measure(m n400rows.Measure, after int) float64 {
 	peak := after + 3 + floats.MaxIdx(r.serp(after+3, after+16))
+	item, at := r.serp(after+1, after+16), peak-after-1
+	isLow := func(x float64) bool { return x < item[at]/2 }
+	untilLow := func(side []float64) []float64 { return side[:slices.IndexFunc(append(slices.Clone(side), -1), isLow)] }
+	rise := slices.Clone(item[:at])
+	slices.Reverse(rise)
 	return stat.Mean(map[n400rows.Measure][]float64{
-		n400rows.Window: r.serp(after+7, after+11), n400rows.WholeItem: r.serp(after+1, after+16), n400rows.Peak: r.serp(peak-1, peak+1),
+		n400rows.HalfMaximum: slices.Concat(untilLow(rise), untilLow(item[at:])),
+		n400rows.Window:      r.serp(after+7, after+11), n400rows.WholeItem: r.serp(after+1, after+16), n400rows.Peak: r.serp(peak-1, peak+1),
 	}[m], nil)
 }
 
@@ -130,6 +136,11 @@ func TestEveryTableFollowsFromTheRawActivity(t *testing.T) {
 		near(row, row.Percent, 100*(1-repeated/unrelated))
 		near(row, row.T, mean/sd*math.Sqrt(float64(len(differences))))
 	}
+	for _, first := range stagetest.Rows(t, run, n400rows.FirstItems) {
+		for _, m := range n400rows.Measures {
+			near(first, first.By(m), all.mean(ofTarget(first.Item, n400rows.Repeated), func(r raw) float64 { return r.measure(m, 0) }))
+		}
+	}
 	for _, b := range stagetest.Rows(t, run, n400rows.Bins) {
 		steps := map[n400rows.Measure][2]int{n400rows.Window: {24, 28}, n400rows.WholeItem: {18, 33}}[b.Span]
 		near(b, b.Share, all.mean(ofType(b.Type, b.Condition), func(r raw) float64 {
@@ -142,11 +153,42 @@ func TestEveryTableFollowsFromTheRawActivity(t *testing.T) {
 	}
 	// The lone acronym has no unrelated condition, and so no reduction.
 	want := map[string]int{
-		"n400rows.SERPSample": (2*15 + 1) * 50, "n400rows.WaveSample": 7 * 50, "n400rows.Trial": (9*5 + 1 + 6*3) * 3,
-		"n400rows.Reduction": 3 * 3 * 3, "n400rows.Bin": 7 * 2 * (2 + 3 + 4 + 5 + 10 + 20),
+		"n400rows.SERPSample": (2*15 + 1) * 50, "n400rows.WaveSample": 7 * 50, "n400rows.Trial": (9*5 + 1 + 6*3) * 4,
+		"n400rows.Reduction": 3 * 4 * 3, "n400rows.FirstItem": 16 * 4, "n400rows.Bin": 7 * 2 * (2 + 3 + 4 + 5 + 10 + 20),
 	}
 	if fmt.Sprint(checked) != fmt.Sprint(want) {
 		t.Errorf("checked %v, want %v", checked, want)
+	}
+}
+
+func TestAFirstItemIsRightIfItsOwnTargetIsNearest(t *testing.T) {
+	run := trained(t, small.With(set{"train.epochs": "1000"})).Then(t, small.With(set{"pairs.record": "*"}), pairs.Stage)
+	all, items, verdicts := readRaw(t, run), stagetest.Rows(t, run, n400rows.Items), map[bool]int{}
+	for i, first := range stagetest.Rows(t, run, n400rows.FirstItems) {
+		output := all[slices.IndexFunc(all, ofTarget(first.Item, n400rows.Repeated))].activity[16]
+		distances := make([]float64, len(items))
+		for k, item := range items {
+			target := make([]float64, len(output))
+			for unit, bit := range item.Meaning {
+				target[unit] = float64(bit - '0')
+			}
+			distances[k] = floats.Distance(output, target, 2)
+		}
+		if want := distances[i] == slices.Min(distances); first.Right != want || first.Item != items[i].Item || first.Neighbours != items[i].Neighbours {
+			t.Errorf("got %+v for %+v, want right to be %v", first, items[i], want)
+		}
+		verdicts[first.Right]++
+	}
+	if len(verdicts) != 2 {
+		t.Errorf("the verdicts are all alike: %v", verdicts)
+	}
+}
+
+func TestTheRestedTestIsTheSamePairsAfterALongerGap(t *testing.T) {
+	run := trained(t, small)
+	usual, long := run.Then(t, nil, pairs.Stage), run.Then(t, set{"pairs.gap_steps": "40"}, pairs.Stage)
+	if rested := usual.Tables["rested_reductions"]; !bytes.Equal(rested, long.Tables["reductions"]) || bytes.Equal(rested, usual.Tables["reductions"]) {
+		t.Error("rested_reductions are not the reductions at a gap of 40")
 	}
 }
 

@@ -46,6 +46,20 @@ func (r results) blankRows(wave []float32) []n400rows.BlankSample {
 	return rows
 }
 
+func (r results) firstItemRows(right []bool) []n400rows.FirstItem {
+	rows := make([]n400rows.FirstItem, 0, len(r.items))
+	for _, g := range r.groups {
+		for _, start := range g.starts {
+			i := r.pairs[start].Prime
+			rows = append(rows, n400rows.FirstItem{
+				Replicate: r.replicate, Item: r.items[i].Item, Type: g.typ, Neighbours: r.items[i].Neighbours,
+				Amplitudes: r.layout.Measure(r.serp[start], trial.Prime), Right: right[i],
+			})
+		}
+	}
+	return rows
+}
+
 // trialRows has a row for each pair, in their order.
 func (r results) trialRows() []n400rows.Trial {
 	rows := make([]n400rows.Trial, len(r.pairs))
@@ -68,7 +82,7 @@ func (r results) reductionRows(trials []n400rows.Trial) []n400rows.Reduction {
 		if g.primes == 0 {
 			continue
 		}
-		for _, measure := range n400rows.Measures {
+		for _, measure := range r.layout.Measures() {
 			rows = append(rows, r.reduction(g, measure, trials))
 		}
 	}

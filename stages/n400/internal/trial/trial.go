@@ -3,8 +3,10 @@ package trial
 
 import (
 	"fmt"
+	"slices"
 
 	"example.org/repro/pipeline/stage"
+	"example.org/repro/pipeline/table"
 	"example.org/repro/simkernel/erp"
 	"example.org/repro/stages/n400/n400rows"
 )
@@ -18,6 +20,8 @@ type Layout struct {
 	WindowTo   int `param:"pairs.window_to" default:"11" range:"[1,700]" source:"reading" doc:"The last step of the N400 window, counted from an item's onset."`
 	PeakFrom   int `param:"pairs.peak_from" default:"3" range:"[1,200]" source:"reading" doc:"A trial's peak is sought from this step of an item to its last. Earlier steps still echo the item before."`
 	PeakRadius int `param:"pairs.peak_radius" default:"1" range:"[0,100]" source:"reading" doc:"The peak measure takes in this many steps on each side of the peak."`
+
+	Published bool `param:"pairs.published_measures" default:"true" before:"false" source:"setting" doc:"Whether the tables have what the authors measured: the mean over the peak's width at half maximum, and first_items. It is false only in runs that were made without them."`
 }
 
 // Histogram holds the grain of the histogram that pairs writes and bins regroups.
@@ -101,11 +105,41 @@ func (l Layout) Measure(serp []float32, at Position) n400rows.Amplitudes {
 		}
 	}
 	return n400rows.Amplitudes{
-		Window:    meanOver(serp, l.Span(at, n400rows.Window)),
-		WholeItem: meanOver(serp, whole),
-		Peak:      meanOver(serp, erp.Span{First: max(peak-l.PeakRadius, 1), Last: min(peak+l.PeakRadius, len(serp))}),
-		PeakStep:  int16(peak),
+		Window:      meanOver(serp, l.Span(at, n400rows.Window)),
+		WholeItem:   meanOver(serp, whole),
+		Peak:        meanOver(serp, erp.Span{First: max(peak-l.PeakRadius, 1), Last: min(peak+l.PeakRadius, len(serp))}),
+		PeakStep:    int16(peak),
+		HalfMaximum: meanOver(serp, halfWidth(serp, peak, whole)),
 	}
+}
+
+// halfWidth is the unbroken stretch round a peak in which the wave has at least half its height, within an item's steps.
+func halfWidth(serp []float32, peak int, item erp.Span) erp.Span {
+	s, half := erp.Span{First: peak, Last: peak}, serp[peak-1]/2
+	for s.First > item.First && serp[s.First-2] >= half {
+		s.First--
+	}
+	for s.Last < item.Last && serp[s.Last] >= half {
+		s.Last++
+	}
+	return s
+}
+
+// Measures lists those that the tables have.
+func (l Layout) Measures() []n400rows.Measure {
+	return slices.DeleteFunc(slices.Clone(n400rows.Measures), func(m n400rows.Measure) bool { return m == n400rows.HalfMaximum && !l.Published })
+}
+
+// Measured drops the column of a measure that the layout lacks.
+func (l Layout) Measured(t *table.Table) *table.Table {
+	t.Columns = slices.DeleteFunc(t.Columns, func(c *table.Column) bool { return c.Name == "half_maximum" && !l.Published })
+	return t
+}
+
+// WriteTrials writes a table that has a column for each of the layout's measures.
+func WriteTrials[Row any](env *stage.Env, l Layout, of table.Of[Row], rows []Row) (err error) {
+	env.Tables[of.Name()], err = l.Measured(of.Table(rows)).Encode()
+	return err
 }
 
 func meanOver(serp []float32, s erp.Span) float32 {
