@@ -3,6 +3,7 @@ package claim
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -37,9 +38,12 @@ type number struct {
 	value float64
 }
 
-// Record adds a number to the evidence. The variant of a claim's first number is shown as the model, others as controls.
+// Record adds a number to the evidence, unless it is NaN. The variant of a claim's first number is the one that it is
+// about, and others are shown in brackets.
 func (t *Test) Record(q Quantity, group, variant string, value float64) {
-	t.numbers = append(t.numbers, number{series{q, group, variant}, value})
+	if !math.IsNaN(value) {
+		t.numbers = append(t.numbers, number{series{q, group, variant}, value})
+	}
 }
 
 // Require tests one part of the criterion. The words say, with the numbers, what is wrong if it is not met.

@@ -45,16 +45,24 @@ func (s Sample) Margin() float64 {
 	if s.N < 2 {
 		return 0
 	}
-	t, known := quantiles.Load(s.N)
-	if !known {
-		// The library's last bits depend on the CPU.
-		t = SixDigits(distuv.StudentsT{Sigma: 1, Nu: float64(s.N - 1)}.Quantile(.975))
-		quantiles.Store(s.N, t)
-	}
-	return float64(t.(float64) * s.StandardError())
+	return float64(CriticalT(.05, s.N-1) * s.StandardError())
 }
 
-var quantiles sync.Map // by N, as a figure asks for thousands of intervals
+// CriticalT is the t that is significant at a two-sided p. It has six digits, as the library's last depend on the CPU.
+func CriticalT(p float64, degrees int) float64 {
+	type question struct {
+		p       float64
+		degrees int
+	}
+	t, known := quantiles.Load(question{p, degrees})
+	if !known {
+		t = SixDigits(distuv.StudentsT{Sigma: 1, Nu: float64(degrees)}.Quantile(1 - float64(p/2)))
+		quantiles.Store(question{p, degrees}, t)
+	}
+	return t.(float64)
+}
+
+var quantiles sync.Map // a figure asks for thousands of intervals
 
 // Interval is the mean with the ends of its 95% t interval, each to six digits. All are NaN for an empty sample.
 func (s Sample) Interval() (mean, low, high float64) {

@@ -35,3 +35,18 @@ func TestNoSpreadGivesZeroAndNotNaN(t *testing.T) {
 		s.Add(.1)
 	}
 }
+
+func TestCorrelationAgreesWithGonum(t *testing.T) {
+	random := rng.Stream(1, "pairs")
+	var p sample.Paired
+	var xs, ys []float64
+	for range 100 {
+		x := 1e6 + random.Float64()
+		y := x/2 + random.Float64()
+		p.Add(x, y)
+		xs, ys = append(xs, x), append(ys, y)
+	}
+	if want := stat.Correlation(xs, ys, nil); !(math.Abs(p.R()-want) < 1e-8) {
+		t.Errorf("r = %v, want %v", p.R(), want)
+	}
+}

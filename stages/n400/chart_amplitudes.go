@@ -2,6 +2,7 @@ package n400
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"example.org/repro/results/chart"
@@ -27,7 +28,9 @@ func byMeasure(groups []string, networks []n400rows.Network, axis string, values
 		for _, network := range networks {
 			bars = append(bars, figure.BarSeries{Label: string(network), Colour: networkColour(network), Values: values(measured{network, measure})})
 		}
-		panels = append(panels, figure.Panel{Title: string(measure), X: figure.Axis{Names: groups}, Y: figure.Axis{Label: axis}, Marks: []figure.Mark{bars}})
+		if !math.IsNaN(bars[0].Y[0]) { // a run may lack a measure
+			panels = append(panels, figure.Panel{Title: string(measure), X: figure.Axis{Names: groups}, Y: figure.Axis{Label: axis}, Marks: []figure.Mark{bars}})
+		}
 	}
 	return panels
 }
@@ -61,11 +64,12 @@ func drawReductions(from *source.Tables, s *chart.Sheet) {
 		places = append(places, place(kind))
 	}
 	s.Show(figure.Figure{
-		Name: "repetition", Title: "The repetition effect by three measures", SharedY: true, PanelHeight: 150,
+		Name: "repetition", Title: "The repetition effect by each measure", SharedY: true, PanelHeight: 150,
 		Panels: byMeasure(names(types), networks.Among(n400rows.Networks), "reduction (%)",
 			func(m measured) figure.Values { return percent.At(m, places) }),
 		Caption: "How much smaller the response to a target is after itself than after another item: 100 (1 − repeated / unrelated). " +
-			"The response is the mean over the N400 window, over all steps that show the item, or round each trial’s own peak." +
+			"The response is the mean over the N400 window, over all steps that show the item, round each trial’s own peak, " +
+			"or over that peak’s width at half maximum, which is the authors’ measure." +
 			percent.OverSeeds("whiskers") + seeds.note(),
 	})
 
@@ -81,8 +85,7 @@ func drawReductions(from *source.Tables, s *chart.Sheet) {
 	}
 	s.Show(figure.Figure{
 		Name: "amplitudes", Title: "N400 amplitude by type of item", Panels: panels, SharedY: true,
-		Caption: "The mean over the N400 window when an item comes first, after another item, and after itself. " +
-			"The neighbourhood claim compares the first items." + window.OverSeeds("whiskers") + seeds.note(),
+		Caption: "The mean over the N400 window when an item comes first, after another item, and after itself." + window.OverSeeds("whiskers") + seeds.note(),
 	})
 }
 
@@ -119,7 +122,7 @@ func drawExperimentAmplitudes(from *source.Tables, s *chart.Sheet) {
 	f := figure.Figure{
 		Name: "experiment_amplitudes", Title: "N400 amplitude by condition", PanelHeight: 170, SharedY: true,
 		Panels:  byMeasure(shown, networks.Among(n400rows.Networks), serpAxis, values),
-		Caption: "The response to the targets of each condition, by three measures." + amplitude.OverSeeds("whiskers") + seeds.note(),
+		Caption: "The response to the targets of each condition, by each measure." + amplitude.OverSeeds("whiskers") + seeds.note(),
 	}
 	if amplitude.Most == 1 {
 		f.Caption += " Whiskers are one standard error over pairs."
@@ -157,4 +160,20 @@ func names[T ~string](values []T) []string {
 		texts[i] = string(value)
 	}
 	return texts
+}
+
+func drawRested(from *source.Tables, s *chart.Sheet) {
+	seeds := readCohort(from)
+	var percent chart.Means[measured]
+	var types chart.Ordered[n400rows.Type]
+	for row := range drawn(seeds, n400rows.RestedReductions) {
+		percent.Add(measured{row.Network, row.Measure}, float64(types.Add(row.Type)), float64(row.Percent))
+	}
+	s.Show(figure.Figure{
+		Name: "rested_repetition", Title: "The repetition effect after a rest", SharedY: true, PanelHeight: 150,
+		Panels: byMeasure(names(types.Values), n400rows.Networks, "reduction (%)",
+			func(m measured) figure.Values { return percent.At(m, figure.Positions(len(types.Values))) }),
+		Caption: "The same pairs with pairs.rested_gap blank steps between the items. By then the control has forgotten the " +
+			"prime, and only the envelope remembers it." + percent.OverSeeds("whiskers") + seeds.note(),
+	})
 }

@@ -131,3 +131,31 @@ func drawExperimentWaves(from *source.Tables, s *chart.Sheet) {
 			chart.FirstOf(len(shown), len(conditions.Values), "conditions", n400rows.ExperimentWaves.Name()),
 	})
 }
+
+func drawPublishedWaves(from *source.Tables, s *chart.Sheet) {
+	if !reductions(source.First(from, n400rows.Reductions)).ofPublishedLexicon() {
+		return
+	}
+	seeds := readCohort(from)
+	var serp chart.Means[n400rows.Type]
+	var last float64
+	for row := range drawn(seeds, n400rows.Waves) {
+		if row.Network == n400rows.Control && row.Condition == n400rows.Repeated && row.Showing == n400rows.ShowingPrime {
+			serp.Add(row.Type, float64(row.Step), float64(row.Value))
+			last = max(last, float64(row.Step))
+		}
+	}
+	var panels []figure.Panel
+	for _, kind := range n400rows.Types {
+		theirs := publishedWaves[kind]
+		panels = append(panels, wavePanel(string(kind), []figure.Mark{
+			figure.Spots{Label: "published", Colour: figure.Ink, X: []float64{float64(theirs.peakStep), last}, Y: []float64{theirs.peak, theirs.end}},
+			serp.Line(kind, "our control", figure.Style{Colour: networkColour(n400rows.Control)}),
+		}))
+	}
+	s.Show(figure.Figure{
+		Name: "published_waves", Title: "The control’s waves over the published points", Panels: panels, SharedY: true,
+		Caption: "The response of the network without the envelope to a first item. The points are the peak and the last step in " +
+			"Laszlo and Plaut (2012), read off a figure. Our free parameters were fitted to them." + serp.OverSeeds("bands") + seeds.note(),
+	})
+}

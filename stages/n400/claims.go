@@ -1,9 +1,12 @@
 package n400
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"example.org/repro/results/claim"
+	"example.org/repro/simkernel/sample"
 	"example.org/repro/stages/n400/n400rows"
 )
 
@@ -13,25 +16,31 @@ var claims = []claim.Claim[pair]{{
 	Criterion: "The output is nearest to the right target for at least 75 in 77 meanings (97.4%) and 73 in 77 spellings (94.8%).",
 }, {
 	Topic: "wave", Test: hasWave,
-	Statement: "An item evokes a wave of semantic activity that rises and falls like an N400.",
-	Criterion: "The mean wave of the types peaks in steps 8 to 11 and ends below 30% of its peak, and blank input stays below 0.05.",
+	Statement: "An item evokes one wave of semantic activity, which rises and falls like an N400.",
+	Criterion: "The mean wave of the types has no second rise or dip of 10% of its peak, and ends below 30% of it. Blank input stays below 0.05.",
 }, {
 	Topic: "repetition", Test: repetitionReduces,
 	Statement: "Repeating an item reduces its N400.",
-	Criterion: "For each type, the reduction in the window is positive, with a paired t above 2.2.",
+	Criterion: "For each type, repetition reduces the mean over the peak's width at half maximum, with a paired t over items at p < .005.",
 }, {
 	Topic: "needs_alpha", Test: needsAlpha,
 	Statement: "The repetition effect depends on the alpha envelope.",
-	Criterion: "For each type, the reduction over the whole item is larger than the control's, which is within ±15%.",
+	Criterion: "After a gap in which the network comes to rest, the alpha network still meets the criterion of repetition, " +
+		"and the control's effect is within ±1% for each type and measure.",
 }, {
 	Topic: "frequency_domain", Test: lowersRates,
 	Statement: "Repetition moves semantic units to the lowest firing rates.",
 	Criterion: "For each type and number of bins, repetition raises the lowest bin's share in the window.",
 }, {
 	Topic: "neighbourhood", Test: followsNeighbourhood,
-	Statement: "Items with more orthographic neighbours evoke a larger N400.",
-	Criterion: "In the first item's window, words are above acronyms, and pseudowords above illegal strings.",
+	Statement: "Without the envelope, words and pseudowords evoke more activity than acronyms and illegal strings, " +
+		"so that over all items activity goes with neighbourhood size.",
+	Criterion: "In the control, each of the first two types is above each of the others, and r over all items is positive at p < .005. " +
+		"The numbers here are the control's, with the alpha network's in brackets.",
 }}
+
+// significance is the p that the authors report for the repetition effect.
+const significance = .005
 
 func learns(t *claim.Test, s pair) {
 	for _, f := range []*facts{s.alpha, s.control} {
@@ -64,37 +73,49 @@ func hasWave(t *claim.Test, s pair) {
 		f.record(t, claim.Quantity{Name: "step of the peak"}, "", float64(f.wave.peakStep))
 		f.record(t, claim.Quantity{Name: "height of the peak"}, "", f.wave.peak)
 		f.record(t, claim.Quantity{Name: "share of the peak left at the end", Unit: "%", Headline: true}, "", percent(f.wave.end, f.wave.peak))
+		f.record(t, claim.Quantity{Name: "largest second rise or dip", Unit: "% of the peak"}, "", percent(f.wave.rebound, f.wave.peak))
 		f.record(t, claim.Quantity{Name: "highest response to a blank"}, "", f.blank)
 	}
 	w := s.alpha.wave
-	t.Require(8 <= w.peakStep && w.peakStep <= 11, "the wave peaks at step %d, not in steps 8 to 11", w.peakStep)
+	t.Require(w.rebound < .1*w.peak, "the wave has a second rise or dip of %.1f%% of its peak, not less than 10%%", percent(w.rebound, w.peak))
 	t.Require(w.end < .3*w.peak, "the wave ends at %.1f%% of its peak, not below 30%%", percent(w.end, w.peak))
 	t.Require(s.alpha.blank < .05, "a blank evokes %.3g, not less than 0.05", s.alpha.blank)
 }
 
-var measureWords = map[n400rows.Measure]string{
-	n400rows.Window: "in the window", n400rows.WholeItem: "over the whole item", n400rows.Peak: "at the peak",
+// recordReductions records each measure, the authors' first.
+func (f *facts) recordReductions(t *claim.Test, all reductions, when string) {
+	for _, m := range []struct {
+		measure n400rows.Measure
+		words   string
+	}{
+		{n400rows.HalfMaximum, "at half maximum"}, {n400rows.Window, "in the window"}, {n400rows.WholeItem, "over the whole item"}, {n400rows.Peak, "at the peak"},
+	} {
+		for _, r := range all.by(m.measure) {
+			f.record(t, claim.Quantity{Name: "reduction " + m.words + when, Unit: "%", Headline: m.measure == n400rows.HalfMaximum}, r.Type, float64(r.Percent))
+		}
+	}
+	for _, r := range all.by(n400rows.HalfMaximum) {
+		f.record(t, claim.Quantity{Name: "paired t at half maximum" + when}, r.Type, float64(r.T))
+	}
+	for _, r := range all.by(n400rows.Peak) {
+		f.record(t, claim.Quantity{Name: "peak to a new item" + when, Unit: "% of a first item's"}, r.Type, percent(float64(r.Unrelated), float64(r.First)))
+	}
 }
 
-func recordReductions(t *claim.Test, s pair, m n400rows.Measure, headline bool) {
-	for _, f := range s.fit(t) {
-		for _, r := range f.by(m) {
-			f.record(t, claim.Quantity{Name: "reduction " + measureWords[m], Unit: "%", Headline: headline}, r.Type, float64(r.Percent))
-		}
+func requireReduction(t *claim.Test, all reductions) {
+	if len(all) > 0 && len(all.by(n400rows.HalfMaximum)) == 0 {
+		t.Skip(claim.NotApplicable, "pairs.published_measures is off")
+	}
+	for _, r := range all.by(n400rows.HalfMaximum) {
+		critical := sample.CriticalT(significance, int(r.Items)-1)
+		t.Require(r.Percent > 0 && float64(r.T) > critical, "the type %s is reduced by %.1f%% with t = %.2f, where %.2f is needed", r.Type, r.Percent, r.T, critical)
 	}
 }
 
 func repetitionReduces(t *claim.Test, s pair) {
-	for _, m := range n400rows.Measures {
-		recordReductions(t, s, m, m == n400rows.Window)
-	}
+	requireReduction(t, s.alpha.reductions)
 	for _, f := range s.fit(t) {
-		for _, r := range f.by(n400rows.Window) {
-			f.record(t, claim.Quantity{Name: "paired t in the window"}, r.Type, float64(r.T))
-		}
-	}
-	for _, r := range s.alpha.by(n400rows.Window) {
-		t.Require(r.Percent > 0 && r.T > 2.2, "the type %s is reduced by %.1f%% with t = %.2f, not above 2.2", r.Type, r.Percent, r.T)
+		f.recordReductions(t, f.reductions, "")
 	}
 }
 
@@ -102,43 +123,54 @@ func needsAlpha(t *claim.Test, s pair) {
 	if !s.control.learned() { // it would show no effect for that reason alone
 		t.Skip(claim.NotJudged, "the control did not learn")
 	}
-	recordReductions(t, s, n400rows.WholeItem, true)
-	control := s.control.by(n400rows.WholeItem)
-	for i, r := range s.alpha.by(n400rows.WholeItem) {
-		t.Require(r.Percent > control[i].Percent, "the type %s is reduced by %.1f%%, and in the control by %.1f%%", r.Type, r.Percent, control[i].Percent)
-		t.Require(math.Abs(float64(control[i].Percent)) <= 15, "in the control the type %s is reduced by %.1f%%, not within ±15%%", r.Type, control[i].Percent)
+	for _, f := range s.fit(t) {
+		f.recordReductions(t, f.rested, " after a rest")
+	}
+	if len(s.alpha.rested) == 0 {
+		t.Skip(claim.NotApplicable, "pairs.rested_gap is 0, or no type has two items")
+	}
+	requireReduction(t, s.alpha.rested)
+	if len(s.control.rested) > 0 {
+		r := slices.MaxFunc(s.control.rested, func(a, b n400rows.Reduction) int { return cmp.Compare(a.Percent*a.Percent, b.Percent*b.Percent) })
+		t.Require(math.Abs(float64(r.Percent)) < 1, "in the control the type %s is reduced by %.1f%% (measure: %s), not within ±1%%", r.Type, r.Percent, r.Measure)
 	}
 }
 
 func lowersRates(t *claim.Test, s pair) {
 	for _, f := range s.fit(t) {
-		for _, r := range f.by(n400rows.Window) {
+		for _, r := range f.reductions.by(n400rows.Window) {
 			f.record(t, claim.Quantity{Name: "least rise of the lowest bin's share", Headline: true}, r.Type, f.lowestBinRise[r.Type])
 		}
 	}
-	for _, r := range s.alpha.by(n400rows.Window) {
+	for _, r := range s.alpha.reductions.by(n400rows.Window) {
 		rise := s.alpha.lowestBinRise[r.Type]
 		t.Require(rise > 0, "for the type %s the lowest bin's share changes by %.3g", r.Type, rise)
 	}
 }
 
 func followsNeighbourhood(t *claim.Test, s pair) {
-	for _, f := range s.fit(t) {
-		first := map[n400rows.Type]float64{}
-		for _, r := range f.by(n400rows.Window) {
-			first[r.Type] = float64(r.First)
+	switch {
+	case len(s.control.activity) < len(n400rows.Types):
+		t.Skip(claim.NotApplicable, "the lexicon lacks one of the four types of item, or pairs.published_measures is off")
+		return
+	case !s.control.learned():
+		t.Skip(claim.NotJudged, "the control did not learn")
+	}
+	for _, f := range []*facts{s.control, s.alpha} {
+		if !f.learned() {
+			continue
 		}
-		if len(first) < len(n400rows.Types) {
-			t.Skip(claim.NotApplicable, "the lexicon lacks one of the four types of item")
+		for _, group := range []string{allItems, wordShape, otherShape} {
+			t.Record(claim.Quantity{Name: "r of activity with neighbours", Headline: true}, group, string(f.network), f.byNeighbours[group].R())
 		}
-		for _, types := range [][2]n400rows.Type{{n400rows.Word, n400rows.Acronym}, {n400rows.Pseudoword, n400rows.Illegal}} {
-			excess := percent(first[types[0]]-first[types[1]], first[types[1]])
-			f.record(t, claim.Quantity{Name: "excess in the first item's window", Unit: "%", Headline: true}, types[0]+" over "+types[1], excess)
-			if f == s.alpha {
-				t.Require(excess > 0, "the type %s is %.1f%% below the type %s", types[0], -excess, types[1])
-			}
+		for _, kind := range n400rows.Types {
+			f.record(t, claim.Quantity{Name: "mean activity"}, kind, f.activity[kind].Mean)
 		}
 	}
+	activity, all := s.control.activity, s.control.byNeighbours[allItems]
+	lower, upper := min(activity[n400rows.Word].Mean, activity[n400rows.Pseudoword].Mean), max(activity[n400rows.Acronym].Mean, activity[n400rows.Illegal].Mean)
+	t.Require(lower > upper, "words or pseudowords evoke only %.3f, and acronyms or illegal strings %.3f", lower, upper)
+	t.Require(all.T() > sample.CriticalT(significance, all.X.N-2), "r over all items is %.2f, which is not positive at p < .005", all.R())
 }
 
 // percent is 0 where the whole is.

@@ -16,10 +16,12 @@ import (
 type network struct {
 	types                      []n400rows.Type
 	items, spellings, meanings int
-	peakStep                   int16
-	end, blank                 float32
-	window, t, whole, first    float32
+	hump, end, blank           float32
+	reduction, t               float32 // at half maximum
+	restedT, restedPeak        float32
 	rise                       float32
+	// activity is the last type's, and slope the activity that each neighbour adds to an item.
+	activity, slope float32
 }
 
 type seed struct{ alpha, control network }
@@ -27,12 +29,10 @@ type seed struct{ alpha, control network }
 // narrowPass holds every claim, each by a small margin.
 func narrowPass() seed {
 	n := network{
-		types: n400rows.Types, items: 77, spellings: 73, meanings: 75, peakStep: 8, end: .29, blank: .049,
-		window: 1, t: 2.3, whole: 15.1, first: .099, rise: .001,
+		types: n400rows.Types, items: 77, spellings: 73, meanings: 75, hump: .099, end: .29, blank: .049,
+		reduction: 1, t: 3.33, restedT: 3.33, restedPeak: .99, rise: .001, activity: .199, slope: .01,
 	}
-	control := n
-	control.whole = 15
-	return seed{n, control}
+	return seed{n, n}
 }
 
 func (n network) run(t *testing.T, of n400rows.Replicate) stagetest.Run {
@@ -43,26 +43,35 @@ func (n network) run(t *testing.T, of n400rows.Replicate) stagetest.Run {
 		return rows
 	}
 	var waves []n400rows.WaveSample
-	var reductions []n400rows.Reduction
+	var reductions, rested []n400rows.Reduction
+	var items []n400rows.FirstItem
 	var bins []n400rows.Bin
 	for i, typ := range n.types {
-		for step := int16(1); step <= 17; step++ {
+		for step := int16(1); step <= 20; step++ {
 			p := n400rows.WaveSample{Replicate: of, Type: typ, Condition: n400rows.Repeated, Moment: n400rows.Moment{Step: step, Showing: n400rows.ShowingPrime}}
-			if p.Value = map[int16]float32{n.peakStep: 1, 16: n.end, 17: 5}[step]; step == 17 {
-				p.Showing = n400rows.ShowingGap
+			if p.Value = map[int16]float32{3: n.hump, 8: 1, 17: .02, 18: .03, 19: .5}[step]; step > 16 {
+				p.Showing = map[bool]n400rows.Showing{true: n400rows.ShowingGap, false: n400rows.ShowingTarget}[step == 17]
+			} else if step > 8 {
+				p.Value = n.end
 			}
 			waves = append(waves, p)
 		}
 		own := n
 		if i < len(n.types)-1 {
-			own.window, own.t, own.rise = 50, 9, .1
-			own.first = map[bool]float32{true: .05, false: .1}[typ == n400rows.Acronym]
-			own.whole = map[n400rows.Network]float32{n400rows.Alpha: 50}[of.Network]
+			own.reduction, own.t, own.restedT, own.restedPeak, own.rise = 50, 9, 9, 0, .1
+			own.activity = map[bool]float32{true: .1, false: .2}[typ == n400rows.Acronym]
 		}
-		reductions = append(reductions,
-			n400rows.Reduction{Replicate: of, Type: typ, Measure: n400rows.Window, Percent: own.window, T: own.t, First: own.first},
-			n400rows.Reduction{Replicate: of, Type: typ, Measure: n400rows.WholeItem, Percent: own.whole},
-			n400rows.Reduction{Replicate: of, Type: typ, Measure: n400rows.Peak, Percent: -7})
+		count := map[n400rows.Type]int32{n400rows.Word: 62, n400rows.Acronym: 279, n400rows.Pseudoword: 85, n400rows.Illegal: 15}[typ]
+		row := func(m n400rows.Measure, percent, t float32) n400rows.Reduction {
+			return n400rows.Reduction{Replicate: of, Type: typ, Measure: m, Items: count, Percent: percent, T: t}
+		}
+		reductions = append(reductions, row(n400rows.HalfMaximum, own.reduction, own.t), row(n400rows.Window, -7, 0))
+		rested = append(rested, row(n400rows.HalfMaximum, .5, own.restedT), row(n400rows.Peak, own.restedPeak, 0))
+		for j := range int16(50) {
+			item := n400rows.FirstItem{Replicate: of, Item: fmt.Sprint(typ, j), Type: typ, Neighbours: j % 5, Right: j < 40}
+			item.WholeItem = own.activity + n.slope*float32(j%5-2)
+			items = append(items, item)
+		}
 		lowest := func(c n400rows.Condition, span n400rows.Measure, count int16, share float32) {
 			bins = append(bins, n400rows.Bin{Cell: n400rows.Cell{Replicate: of, Type: typ, Condition: c, Span: span}, Bins: count, Bin: 1, Share: share})
 		}
@@ -78,6 +87,8 @@ func (n network) run(t *testing.T, of n400rows.Replicate) stagetest.Run {
 	stagetest.Put(t, r, n400rows.Waves, waves)
 	stagetest.Put(t, r, n400rows.Blank, []n400rows.BlankSample{{Replicate: of, Step: 1, Value: n.blank}, {Replicate: of, Step: 2}})
 	stagetest.Put(t, r, n400rows.Reductions, reductions)
+	stagetest.Put(t, r, n400rows.RestedReductions, rested)
+	stagetest.Put(t, r, n400rows.FirstItems, items)
 	stagetest.Put(t, r, n400rows.Bins, bins)
 	return r
 }
@@ -93,7 +104,7 @@ func judge(t *testing.T, seeds ...seed) claim.Rows {
 }
 
 func TestEachCriterionCanFail(t *testing.T) {
-	const unlearned = "learns fails, wave not judged, repetition not judged, needs_alpha not judged, frequency_domain not judged, neighbourhood not judged"
+	const unlearned = "learns fails, wave not judged, repetition not judged, needs_alpha not judged, frequency_domain not judged"
 	types := func(s *seed, types ...n400rows.Type) { s.alpha.types, s.control.types = types, types }
 	for i, c := range []struct {
 		change func(*seed)
@@ -104,19 +115,19 @@ func TestEachCriterionCanFail(t *testing.T) {
 		{func(s *seed) { s.alpha.spellings = 72 }, unlearned},
 		{func(s *seed) { s.alpha.items, s.alpha.spellings, s.alpha.meanings = 300, 285, 292 }, unlearned},
 		{func(s *seed) { s.alpha.items, s.alpha.spellings, s.alpha.meanings = 300, 285, 293 }, ""},
-		{func(s *seed) { s.control.meanings = 74 }, "needs_alpha not judged"},
-		{func(s *seed) { s.alpha.peakStep = 7 }, "wave fails"},
-		{func(s *seed) { s.alpha.peakStep = 11 }, ""},
-		{func(s *seed) { s.alpha.peakStep = 12 }, "wave fails"},
+		{func(s *seed) { s.control.meanings = 74 }, "needs_alpha not judged, neighbourhood not judged"},
+		{func(s *seed) { s.alpha.hump = .101 }, "wave fails"},
 		{func(s *seed) { s.alpha.end = .31 }, "wave fails"},
 		{func(s *seed) { s.alpha.blank = .051 }, "wave fails"},
-		{func(s *seed) { s.alpha.window = 0 }, "repetition fails"},
-		{func(s *seed) { s.alpha.t = 2.19 }, "repetition fails"},
-		{func(s *seed) { s.alpha.whole = 15 }, "needs_alpha fails"},
-		{func(s *seed) { s.alpha.whole, s.control.whole = 50, 15.1 }, "needs_alpha fails"},
-		{func(s *seed) { s.control.whole = -15.1 }, "needs_alpha fails"},
+		{func(s *seed) { s.alpha.reduction = 0 }, "repetition fails"},
+		{func(s *seed) { s.alpha.t = 3.32 }, "repetition fails"}, // tables have 3.326 for 14 degrees of freedom
+		{func(s *seed) { s.alpha.restedT = 3.32 }, "needs_alpha fails"},
+		{func(s *seed) { s.control.restedPeak = 1.01 }, "needs_alpha fails"},
+		{func(s *seed) { s.control.restedPeak = -1.01 }, "needs_alpha fails"},
 		{func(s *seed) { s.alpha.rise = 0 }, "frequency_domain fails"},
-		{func(s *seed) { s.alpha.first = .1 }, "neighbourhood fails"},
+		{func(s *seed) { s.control.activity = .201 }, "neighbourhood fails"},
+		{func(s *seed) { s.control.slope = .005 }, "neighbourhood fails"},
+		{func(s *seed) { s.alpha.slope = -1 }, ""},
 		{func(s *seed) { types(s, n400rows.Word, n400rows.Pseudoword, n400rows.Illegal) }, "neighbourhood not applicable"},
 		{func(s *seed) { types(s); s.alpha.blank = 1 },
 			"wave fails, repetition not applicable, needs_alpha not applicable, frequency_domain not applicable, neighbourhood not applicable"},
@@ -132,7 +143,7 @@ func TestEachCriterionCanFail(t *testing.T) {
 func TestOverSeeds(t *testing.T) {
 	s := narrowPass()
 	seeds := []seed{s, s, s}
-	seeds[0].alpha.window, seeds[1].alpha.window, seeds[2].alpha.window = 40, -10, 30
+	seeds[0].alpha.reduction, seeds[1].alpha.reduction, seeds[2].alpha.reduction = 40, -10, 30
 	seeds[2].alpha.meanings = 0
 	run := judge(t, seeds...)
 
@@ -149,14 +160,14 @@ func TestOverSeeds(t *testing.T) {
 		t.Error(diff)
 	}
 
-	if got, want := run.Claims[2].Reason, "Seed 2: the type illegal is reduced by -10.0% with t = 2.30, not above 2.2. Seed 3: the alpha network did not learn."; got != want {
+	if got, want := run.Claims[2].Reason, "Seed 2: the type illegal is reduced by -10.0% with t = 3.33, where 3.33 is needed. Seed 3: the alpha network did not learn."; got != want {
 		t.Errorf("the reason is %q, want %q", got, want)
 	}
 
 	figures := run.Evidence
 	// The seed that did not learn is left out: 15 ± 12.7062 × 25, with t from a printed table.
 	want := claim.Estimate{
-		ID: "model.repetition", Quantity: "reduction in the window", Group: "illegal", Variant: "alpha", Mean: 15, Low: -302.655, High: 332.655, N: 2, Unit: "%",
+		ID: "model.repetition", Quantity: "reduction at half maximum", Group: "illegal", Variant: "alpha", Mean: 15, Low: -302.655, High: 332.655, N: 2, Unit: "%",
 	}
 	if !slices.Contains(figures, want) {
 		t.Errorf("the evidence lacks %+v: %+v", want, figures)
@@ -171,5 +182,32 @@ func TestOverSeeds(t *testing.T) {
 		if count != 1 || len(headlines) != 6*2 {
 			t.Errorf("%v has %d headlines, and %d have any", key, count, len(headlines))
 		}
+	}
+}
+
+func TestPublishedNumbers(t *testing.T) {
+	s := narrowPass()
+	unlearned := s
+	unlearned.control.meanings, unlearned.control.end = 0, .9
+	got := map[string]string{}
+	for _, c := range judge(t, s, unlearned).Published {
+		got[c.Quantity] = fmt.Sprintf("%.3g of %d, missed %v", c.Ours, c.N, c.Missed)
+	}
+	for quantity, want := range map[string]string{
+		"control: peak for the type word":              "1 of 1, missed true",
+		"control: last step for the type word":         "0.29 of 1, missed true",
+		"control: step of the peak":                    "8 of 1, missed true",
+		"control: r of activity with neighbours":       "0.311 of 1, missed false", // .01 √2 / √(.0002 + .00186)
+		"control: items right, nonwords included, %":   "80 of 1, missed false",
+		"control: repetition effect without a rest, %": "37.8 of 1, missed true",
+		"alpha: least activity between two items":      "0.02 of 2, missed false",
+	} {
+		if got[quantity] != want {
+			t.Errorf("%s: %s, want %s", quantity, got[quantity], want)
+		}
+	}
+	s.control.types = n400rows.Types[:3]
+	if c := judge(t, s).Published[0]; c.N != 0 || c.Missed {
+		t.Errorf("another lexicon is compared: %+v", c)
 	}
 }

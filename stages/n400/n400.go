@@ -22,19 +22,23 @@ var Model = stages.Model{
 		Name: "n400", Title: "the N400 model",
 		Citation: "Laszlo & Armstrong (2014), Brain and Language 132, 22–27, doi:10.1016/j.bandl.2014.03.002.",
 		Legend:   "The claims are about the alpha network. In brackets is its control: the same items and starting weights, without the alpha envelope.",
-		Sources:  "The N400 model is not yet compared with any published number.",
-		Caveats:  caveats,
+		Sources: "We have the 2014 paper’s abstract and appendix, which give no numbers. These come from the authors’ other " +
+			"papers on this model and on its forerunner, which the control replicates. Our free parameters were fitted to most of " +
+			"them, so a match there confirms nothing. They apply to the authors’ lexicon only.",
+		Caveats: caveats,
 	},
 	Stages: []stage.Stage{lexicon.Stage, pretrain.Stage, train.Stage, pairs.Stage, bins.Stage, experiment.Stage},
 	Variants: []stage.Variant{
 		{Name: string(n400rows.Alpha)},
 		{Name: string(n400rows.Control), Ignores: "alpha."}, // it has no envelope
 	},
-	Paper: claim.Paper[pair]{Reads: factTables, Cases: readFacts, Claims: claims},
+	Paper: claim.Paper[pair]{Reads: factTables, Cases: readFacts, Claims: claims, Numbers: publishedNumbers()},
 	Charts: []chart.Chart{
 		{Claim: "learns", Reads: []stage.Table{n400rows.PretrainCurve, n400rows.TrainCurve}, Draw: drawLearning},
 		{Claim: "wave", Reads: withCohort(n400rows.Waves, n400rows.Blank), Draw: drawWaves},
+		{Claim: "wave", Reads: withCohort(n400rows.Waves, n400rows.Reductions), Draw: drawPublishedWaves},
 		{Claim: "repetition", Reads: withCohort(n400rows.Reductions), Draw: drawReductions},
+		{Claim: "needs_alpha", Reads: withCohort(n400rows.RestedReductions), Draw: drawRested},
 		{Claim: "frequency_domain", Reads: withCohort(n400rows.Bins), Draw: drawBins},
 		{Reads: []stage.Table{n400rows.Weights}, Draw: drawNetwork, Schematic: true},
 		{Section: "Experiment", Reads: withCohort(n400rows.ExperimentWaves), Draw: drawExperimentWaves},

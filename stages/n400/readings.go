@@ -17,5 +17,7 @@ var readings = []stages.Reading{
 	stages.Read("T +10%, α -10%", "alpha.early_scale=0.585", "alpha.late_scale=0.297", "alpha.early_peak=4.4", "alpha.late_peak=8.8"),
 	stages.Read("A.2 as printed", "alpha.envelope=printed"),
 	stages.Read("V floored at θ", "alpha.envelope=floored"),
-	stages.Read("62 words, 15 acronyms", "lexicon.words=62", "lexicon.acronyms=15"),
+	stages.Read("a clock that never stops", "alpha.clock=running"),
+	stages.Read("65 words, 12 acronyms", "lexicon.words=65", "lexicon.acronyms=12"),
+	stages.Read("integrating inhibitory units", "inhibition.integration=0.25"),
 }
