@@ -49,7 +49,8 @@ func readLines(data []byte, format sheet.Format) ([]line, Notation, error) {
 	if lines := cutLines(text, cutARPAbet); isARPAbet(lines) {
 		return lines, ARPAbet, nil
 	}
-	lines := cutLines(text, cutOther)
+	separator := separatorOf(text)
+	lines := cutLines(text, func(content string) (string, []string) { return cutOther(content, separator) })
 	return lines, otherNotation(lines), nil
 }
 
@@ -124,15 +125,30 @@ func isNumber(text string) bool {
 	return text != "" && '0' <= text[0] && text[0] <= '9' && strings.Trim(strings.Replace(text, "e-", "", 1), "0123456789.,") == ""
 }
 
-// cutOther ends the word at a tab, or else at the first separator or space. Several /pronunciations/ can follow.
-func cutOther(text string) (string, []string) {
+// separatorOf gives what ends the word on most lines. A title then has no phonemes, and does not pass for an entry.
+func separatorOf(text string) string {
+	votes, best := map[string]int{}, " "
+	for content := range strings.Lines(text) {
+		content = strings.TrimSpace(content)
+		separator := "\t"
+		if i := strings.IndexAny(content, ",;| "); i >= 0 && !strings.Contains(content, "\t") {
+			separator = content[i : i+1]
+		}
+		if !isComment(content) && strings.Contains(content, separator) {
+			votes[separator]++
+		}
+		if votes[separator] > votes[best] {
+			best = separator
+		}
+	}
+	return best
+}
+
+// cutOther allows several /pronunciations/, with commas between them.
+func cutOther(text, separator string) (string, []string) {
 	text = strings.TrimSpace(text)
 	if before, _, found := strings.Cut(text, " # "); found && strings.ContainsFunc(before, isIPA) {
 		text = before // in codes such as DISC, # is a phoneme
-	}
-	separator := "\t"
-	if i := strings.IndexAny(text, ",;| "); !strings.Contains(text, "\t") && i >= 0 {
-		separator = text[i : i+1]
 	}
 	var cells []string
 	for cell := range strings.SplitSeq(text, separator) {

@@ -26,6 +26,7 @@ func TestNotations(t *testing.T) {
 	}
 	for text, want := range map[string]string{
 		"My dictionary\ncat k æ t\ndog d ɒ g\n": "line 1",
+		"My words\t\ncat\tkæt\ndog\tdɒg\n":      `line 1: "My words": the phonemes are missing`,
 		"cat\tk æ t\t12\n":                      "more columns",
 		"ortho\tphon\tcgram\nchat\tSa\tNOM\n":   `columns = ["word=ortho", "phonemes=phon"]`,
 		"caf\xe9 K AE F EY\n":                   `dictionary.encoding = "latin1"`,

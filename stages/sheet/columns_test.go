@@ -124,6 +124,11 @@ file_seed int32 "1" "1" false`, table.Label)
 		t.Errorf("got\n%s\nwith the note %q and the error %v", strings.Join(got, "\n"), note, faults.Err())
 	}
 
+	s, _ = sheet.Read([]byte("word,rt\na,1\nb,2\nc,3o0\n"), naming("word"))
+	if note = s.Covariates([][]sheet.Row{s.Rows[:2], s.Rows[2:]}, &faults).AppendTo(results, "results"); !strings.Contains(note, `line 4 has "3o0"`) {
+		t.Errorf("a mistyped number gives the note %q", note)
+	}
+
 	s, _ = sheet.Read([]byte("word\tn\na\t1,234\n"), naming("word"))
 	s.Covariates([][]sheet.Row{s.Rows}, &faults)
 	wantError(t, faults.Err(), "line 2", "could be a fraction or a whole number")

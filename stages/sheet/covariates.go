@@ -10,7 +10,13 @@ import (
 )
 
 // Covariates are the columns without a role, as typed columns of a table.
-type Covariates []*table.Column
+type Covariates []Covariate
+
+// Covariate is one of them.
+type Covariate struct {
+	*table.Column
+	doubt string // why a column that has mostly numbers is text
+}
 
 // Covariates gives each column without a role one value for each group of rows. A column has numbers if some of those
 // cells are, and the rest are missing. Where the rows of a group disagree, a number is missing and texts are joined.
@@ -18,10 +24,16 @@ func (s *Sheet) Covariates(groups [][]Row, faults *Faults) Covariates {
 	var columns Covariates
 	rows := slices.Concat(groups...)
 	for _, c := range s.others() {
-		if slices.ContainsFunc(rows, c.holdsText) || !slices.ContainsFunc(rows, func(r Row) bool { return !c.Missing(r) }) {
-			columns = append(columns, c.texts(groups))
-		} else {
-			columns = append(columns, c.numbers(groups, faults))
+		given := slices.DeleteFunc(slices.Clone(rows), c.Missing)
+		odd := slices.DeleteFunc(slices.Clone(given), func(r Row) bool { return !c.holdsText(r) })
+		switch {
+		case len(odd) == 0 && len(given) > 0:
+			columns = append(columns, Covariate{Column: c.numbers(groups, faults)})
+		case 2*len(odd) < len(given):
+			doubt := fmt.Sprintf(" Most of %q is numbers, but line %d has %.40q.", c.Name, odd[0].Line, c.Text(odd[0]))
+			columns = append(columns, Covariate{c.texts(groups), doubt})
+		default:
+			columns = append(columns, Covariate{Column: c.texts(groups)})
 		}
 	}
 	return columns
@@ -36,7 +48,7 @@ func (c *Column) holdsText(r Row) bool {
 	if allDigits(text) {
 		return len(text) > maxDigits || len(text) > 1 && text[0] == '0'
 	}
-	return !isNumber(text) && !c.Missing(r) && infinity(text) == 0
+	return !isNumber(text) && infinity(text) == 0
 }
 
 // infinity is the sign of R's Inf or -Inf, such as the logarithm of a count of 0, and otherwise 0.
@@ -102,15 +114,18 @@ func (cs Covariates) AppendTo(t *table.Table, tableName string) (note string) {
 	for _, c := range t.Columns {
 		taken[c.Name] = true
 	}
-	var numbers, texts, renamed []string
+	var numbers, texts, remarks []string
 	for _, original := range cs {
-		c := *original
+		c := *original.Column
 		for taken[strings.ToLower(c.Name)] {
 			c.Name = "file_" + c.Name
 		}
 		taken[strings.ToLower(c.Name)], t.Columns = true, append(t.Columns, &c)
 		if c.Name != original.Name {
-			renamed = append(renamed, fmt.Sprintf("; %q is named %q there, since its name is taken", original.Name, c.Name))
+			remarks = append(remarks, fmt.Sprintf(" %q is named %q there, since its name is taken.", original.Name, c.Name))
+		}
+		if original.doubt != "" {
+			remarks = append(remarks, original.doubt)
 		}
 		if c.Type.IsNumber() {
 			numbers = append(numbers, original.Name)
@@ -126,6 +141,6 @@ func (cs Covariates) AppendTo(t *table.Table, tableName string) (note string) {
 	if len(texts) > 0 {
 		kinds = append(kinds, Some(texts, few)+" as text")
 	}
-	return fmt.Sprintf("the file's other columns have no effect on the model, and the table %s has them: %s%s",
-		tableName, strings.Join(kinds, "; "), strings.Join(renamed[:min(len(renamed), few)], ""))
+	return fmt.Sprintf("The file's other columns have no effect on the model. The table %s has %s.%s",
+		tableName, strings.Join(kinds, ", and "), strings.Join(remarks[:min(len(remarks), few)], ""))
 }

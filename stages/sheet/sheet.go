@@ -64,10 +64,11 @@ func (c *Column) Blank(r Row) bool { return c.Text(r) == "" || slices.Contains(r
 
 // Missing is Blank for a column of numbers, where the marks of other programs can mean nothing else either.
 func (c *Column) Missing(r Row) bool {
-	return slices.ContainsFunc([]string{"", "NA", "N/A", "#N/A", "<NA>", "NaN", "NULL", "None", ".", "-", "#NULL!"}, func(mark string) bool {
-		return strings.EqualFold(c.Text(r), mark)
-	})
+	text := c.Text(r)
+	return slices.ContainsFunc(missingMarks, func(mark string) bool { return strings.EqualFold(text, mark) })
 }
+
+var missingMarks = []string{"", "NA", "N/A", "<NA>", "NaN", "NULL", "None", ".", "-", "#N/A", "#NULL!", "#DIV/0!", "#NUM!", "#VALUE!"}
 
 // Read reads a workbook, or a table whose cells are separated by commas, semicolons, tabs or bars.
 //

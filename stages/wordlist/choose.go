@@ -48,7 +48,7 @@ func (r *reader) choose(candidates []*candidate) []*candidate {
 		r.LeftOut = append(r.LeftOut, c.Item)
 	}
 	if last != nil {
-		text := fmt.Sprintf("took the %d most frequent of %d words, down to %q with %.6g", taken, taken+len(r.LeftOut), last.Item, last.Frequency)
+		text := fmt.Sprintf("The lexicon has the %d most frequent of %d words, down to %q with %.6g", taken, taken+len(r.LeftOut), last.Item, last.Frequency)
 		if taken < r.MostFrequent {
 			text += fmt.Sprintf("; there are not %d that can be items", r.MostFrequent)
 		}
@@ -58,7 +58,7 @@ func (r *reader) choose(candidates []*candidate) []*candidate {
 		r.note("%s", text)
 	}
 	for _, reason := range reasons {
-		r.note("passed over %s, as each %s", sheet.Some(passed[reason], 5), reason)
+		r.note("It passes over %s, as each %s", sheet.Some(passed[reason], 5), reason)
 	}
 	return chosen
 }

@@ -54,7 +54,7 @@ type reader struct {
 }
 
 func (r *reader) note(format string, args ...any) {
-	r.Notes = append(r.Notes, "lexicon.file: "+fmt.Sprintf(format, args...))
+	r.Notes = append(r.Notes, fmt.Sprintf(format, args...)+".")
 }
 
 // open reads the file, and settles what becomes of its capitals.
@@ -71,7 +71,7 @@ func (r *reader) open() (err error) {
 		}
 	}
 	if row, found := r.find(hasInnerCapital); found {
-		r.note("capitals are read as small letters, as in %q on line %d; if they are other letters, set lexicon.keep_case = true", row.Get("item"), row.Line)
+		r.note("Capitals are read as small letters, as in %q on line %d; if they are other letters, set lexicon.keep_case = true", row.Get("item"), row.Line)
 	}
 	return nil
 }
@@ -104,7 +104,7 @@ func (r *reader) read() error {
 		}
 	}
 	if len(candidates) < len(r.file.Rows) {
-		r.note("the rows of an item are merged, so %d rows give %d items", len(r.file.Rows), len(candidates))
+		r.note("The rows of an item are merged, so %d rows give %d items", len(r.file.Rows), len(candidates))
 	}
 	return blame("lexicon.file", r.finish(r.choose(candidates)))
 }

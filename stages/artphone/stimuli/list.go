@@ -88,7 +88,7 @@ func (s *stimulus) pronounce(phonemes string, d *pronounce.Dictionary, line int,
 			faults.Add(line, "write a nonword as phonemes with spaces between them, or give them in a column named phonemes", "%.60q is not in the dictionary", s.name)
 			return
 		case err != nil:
-			faults.Add(line, "write "+d.Inventory.String(), "%.60q: %v", s.name, err)
+			faults.Add(line, fmt.Sprint("write ", d.Inventory), "%.60q: %v", s.name, err)
 			return
 		}
 	}

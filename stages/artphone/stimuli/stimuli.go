@@ -107,7 +107,7 @@ func run(env *stage.Env, p Params) error {
 	}
 	results := artrows.Stimuli.Table(s.results)
 	if len(covariates) > 0 {
-		env.Note("%s: %s", fileKey, covariates.AppendTo(results, artrows.Stimuli.Name()))
+		env.Note("%s", covariates.AppendTo(results, artrows.Stimuli.Name()))
 	}
 	env.Tables[artrows.Stimuli.Name()], err = results.Encode()
 	return errors.Join(err, stage.Write(env, artrows.Neighbours, slices.Concat(s.neighbours...)), stage.Write(env, artrows.StimulusTraces, s.traces))
@@ -119,7 +119,7 @@ func (p Params) readDictionary(env *stage.Env) (*pronounce.Dictionary, error) {
 		return nil, &stage.ParamError{Key: dictionaryKey, Err: err}
 	}
 	if d.Notation != pronounce.ARPAbet {
-		env.Note("%s: read as %v", dictionaryKey, d.Inventory)
+		env.Note("The dictionary is read as %v.", d.Inventory)
 	}
 	if !p.Frequencies.File.Given {
 		return d, nil
@@ -128,7 +128,7 @@ func (p Params) readDictionary(env *stage.Env) (*pronounce.Dictionary, error) {
 	if err != nil {
 		return nil, &stage.ParamError{Key: "word_frequencies.file", Err: err}
 	}
-	env.Note("word frequency weights the chunks, which is our extension of ARTphone; %d of the dictionary's %d words are listed, and the others count as 0", listed, words)
+	env.Note("Word frequency weights the chunks, which is our extension of ARTphone; %d of the dictionary's %d words are listed, and the others count as 0.", listed, words)
 	return d, nil
 }
 

@@ -122,7 +122,7 @@ func (s stimuli) writeTrials(env *stage.Env, t *table.Table) (err error) {
 		t.Columns = slices.Insert(t.Columns, len(t.Key()), occurrence)
 	}
 	if len(s.covariates) > 0 {
-		env.Note("pairs.file: %s", s.covariates.AppendTo(t, name))
+		env.Note("%s", s.covariates.AppendTo(t, name))
 	}
 	env.Tables[name], err = t.Encode()
 	return err

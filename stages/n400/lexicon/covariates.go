@@ -23,7 +23,7 @@ func (p Params) describeList(env *stage.Env, list wordlist.List) (err error) {
 		t.Columns = append(t.Columns, table.NewColumn("frequency", frequencies, untrained))
 	}
 	if len(list.Covariates) > 0 {
-		env.Note("lexicon.file: %s", list.Covariates.AppendTo(t, name))
+		env.Note("%s", list.Covariates.AppendTo(t, name))
 	}
 	env.Tables[name], err = t.Encode()
 	return err
