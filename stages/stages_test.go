@@ -87,10 +87,12 @@ func TestChartsAndCaveatsNameClaims(t *testing.T) {
 func TestEveryParameterReachesItsReadersKeys(t *testing.T) {
 	dir := t.TempDir()
 	files := map[param.Key]string{
-		"lexicon.file":       "item\nbab\nbad\ndab\ndid\ngig\nbig\n",
-		"pairs.file":         "prime,target,condition\nbab,bad,near\n",
-		"stimuli.dictionary": "cat K AE T\nbat B AE T\ncab K AE B\n",
-		"stimuli.file":       "stimulus\ncat\n",
+		"lexicon.file":          "item,frequency\nbab,6\nbad,5\ndab,4\ndid,3\ngig,2\nbig,1\n",
+		"feature_norms.file":    "item,features\nbab,a\nbad,b\ndab,c\ndid,d\ngig,e\nbig,f\n",
+		"word_frequencies.file": "item,frequency\ncat,2\n",
+		"pairs.file":            "prime,target,condition\nbab,bad,near\n",
+		"stimuli.dictionary":    "cat K AE T\nbat B AE T\ncab K AE B\n",
+		"stimuli.file":          "stimulus\ncat\n",
 	}
 	model, err := compile(t, models)
 	must(t, err)
@@ -145,7 +147,7 @@ func TestEveryParameterReachesItsReadersKeys(t *testing.T) {
 
 // neighbours lists values near a parameter's, some of which may be invalid.
 func neighbours(d param.Decl, value param.Value) []string {
-	texts := append([]string{"true", "false", value.String() + "2", "bab", "epsilon", "bdgk", "aio", "3", "2", "1.1,1.2"}, d.Choices...)
+	texts := append([]string{"true", "false", value.String() + "2", "bab", "epsilon", "bdgk", "aio", "3", "2", "1.1,1.2", "item", "target", "latin1"}, d.Choices...)
 	if x, err := strconv.ParseFloat(value.String(), 64); err == nil {
 		for _, near := range []float64{x * 0.9, x * 1.1, x - 1, x + 1, 2 * x} {
 			texts = append([]string{strconv.FormatFloat(near, 'g', 6, 64)}, texts...)
