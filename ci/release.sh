@@ -16,7 +16,9 @@ for platform; do
   name=repro-$version-$os-$arch
   mkdir "$scratch/$name"
   CGO_ENABLED=0 GOOS=$os GOARCH=$arch go build -trimpath -ldflags "-s -w -X example.org/repro/study.version=$version" -o "$scratch/$name/" .
-  git ls-files -z README.md CHANGELOG.md CITATION.cff CONTRIBUTING.md docs examples | tar -c --null -T - | tar -x -C "$scratch/$name"
+  ci/notices.sh "$scratch/$name"/repro* >"$scratch/notices"
+  mv "$scratch/notices" "$scratch/$name/THIRD-PARTY-NOTICES.txt"
+  git ls-files -z LICENSE README.md CHANGELOG.md CITATION.cff CONTRIBUTING.md docs examples | tar -c --null -T - | tar -x -C "$scratch/$name"
   if [ "$os" = windows ]; then
     rm -f "$dist/$name.zip"
     (cd "$scratch" && zip -q -r "$dist/$name.zip" "$name")
