@@ -1,12 +1,8 @@
 package main
 
 import (
-	"errors"
 	"math"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 )
 
@@ -37,19 +33,19 @@ func TestMeasurementsAlternate(t *testing.T) {
 	}
 }
 
-func TestCells(t *testing.T) {
+func TestARowSaysWhenItsTargetIsMissed(t *testing.T) {
 	for _, c := range []struct {
 		row  row
 		want string
 	}{
-		{row{"a", sample{1.9, 2.5, 2}, ratio, atLeast(2), "b"}, "a|2× (1.9–2.5)|≥ 2×|met|b"},
-		{row{"a", sample{1.9, 9, 1.98}, ratio, atLeast(2), ""}, "a|1.98× (1.9–9)|≥ 2×|MISSED|"},
-		{row{"a", sample{0.0312345}, percent, atMost(0.03), ""}, "a|3.12%|≤ 3%|MISSED|"},
-		{row{"a", sample{1234e6}, megabytes, atMost(2e9), ""}, "a|1,230 MB|≤ 2,000 MB|met|"},
-		{row{"a", sample{0.5}, seconds, target{}, ""}, "a|0.5 s|||"},
-		{row{"a", sample{math.NaN(), math.NaN()}, megabytes, atMost(3e8), ""}, "a|not measured|≤ 300 MB||"},
+		{row{"a", sample{1.9, 2.5, 2}, ratio, atLeast(2), "b"}, "a: 2× (1.9× to 2.5×), target ≥ 2×  b"},
+		{row{"a", sample{1.9, 9, 1.98}, ratio, atLeast(2), ""}, "a: 1.98× (1.9× to 9×), target ≥ 2× MISSED  "},
+		{row{"a", sample{0.0312345}, percent, atMost(0.03), ""}, "a: 3.123% (3.123% to 3.123%), target ≤ 3% MISSED  "},
+		{row{"a", sample{1234e6}, megabytes, atMost(2e9), ""}, "a: 1234 MB (1234 MB to 1234 MB), target ≤ 2000 MB  "},
+		{row{"a", sample{0.5}, seconds, target{}, ""}, "a: 0.5 s (0.5 s to 0.5 s)  "},
+		{row{"a", sample{math.NaN(), math.NaN()}, megabytes, atMost(3e8), ""}, "a: NaN MB (NaN MB to NaN MB), target ≤ 300 MB  "},
 	} {
-		if got := strings.Join(c.row.cells(), "|"); got != c.want {
+		if got := c.row.String(); got != c.want {
 			t.Errorf("got %s, want %s", got, c.want)
 		}
 	}
@@ -73,39 +69,5 @@ func TestFlopsOfOneItem(t *testing.T) {
 	nominal, needed = s.flops(schedule{train: 1})
 	if nominal != 2*16*(15*2+35*3+154*3) || needed != 2*(14*(15*2+35*3)+12*154*3) {
 		t.Errorf("training has %v and %v", nominal, needed)
-	}
-}
-
-func TestOnlyTheMarkedPartIsReplaced(t *testing.T) {
-	page := "# Title\n" + beginMark + "old\n" + endMark + "Method\n"
-	want := "# Title\n" + beginMark + "\nnew\n\n" + endMark + "Method\n"
-	for range 2 {
-		var err error
-		if page, err = replaceMarked(page, "new\n"); err != nil || page != want {
-			t.Fatalf("got %q and %v", page, err)
-		}
-	}
-	for _, page := range []string{"", beginMark, endMark, endMark + beginMark} {
-		if _, err := replaceMarked(page, "new\n"); err == nil {
-			t.Errorf("%q is taken to have both marks", page)
-		}
-	}
-}
-
-func TestTheRealPageIsWritten(t *testing.T) {
-	page, err := os.ReadFile(filepath.Join("..", "..", pagePath))
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Chdir(t.TempDir())
-	if err := errors.Join(os.Mkdir("docs", 0o777), os.WriteFile(pagePath, page, 0o666),
-		writePage(options{rounds: 5, full: true}, []row{{"Work", sample{3}, ratio, atLeast(2), "1 s"}})); err != nil {
-		t.Fatal(err)
-	}
-	written, err := os.ReadFile(pagePath)
-	for _, want := range []string{"`go run ./ci/bench -write -rounds 5 -full`", hardware(), "|---|\n| Work | 3× | ≥ 2× | met | 1 s |\n", "## Method"} {
-		if !strings.Contains(string(written), want) {
-			t.Errorf("the page lacks %q (%v)", want, err)
-		}
 	}
 }

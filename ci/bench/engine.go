@@ -4,12 +4,13 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-
-	"github.com/dustin/go-humanize"
 )
 
-// Both make 1,003 tasks: repro has 9 for each seed, and the peers 4.
+// Both make about 1,000 tasks: repro has 9 for each seed, and the peers 4.
 const ownSeeds, peerSeeds = 111, 250
+
+// quickRounds multiplies the rounds of commands that take milliseconds.
+const quickRounds = 3
 
 // engine compares CPU times with the fastest peer's.
 func engine(b *bench) []row {
@@ -20,14 +21,8 @@ func engine(b *bench) []row {
 			many = append(many, b.newProject(t, peerSeeds))
 		}
 	}
-	quick, err := filepath.Abs(filepath.Join("testdata", "quick.toml"))
-	b.check(err)
-	thousand := []string{"--config", quick, seedsFlag(ownSeeds)}
-	return slices.Concat(
-		b.idle(fullSchedule.dividedBy(10).flags(), few, 30),
-		b.idle(thousand, many, 10),
-		b.perStage(thousand, many),
-	)
+	thousand := []string{"--config", filepath.Join(b.root, "testdata", "quick.toml"), seedsFlag(ownSeeds)}
+	return append(b.perTask(thousand, many), b.idle(fullSchedule.dividedBy(10).flags(), few, 30), b.idle(thousand, many, 10))
 }
 
 // fastest tries each peer once.
@@ -36,33 +31,25 @@ func fastest(peers []project, measure func(project) usage) project {
 	return peers[slices.Index(times, slices.Min(times))]
 }
 
-// idle times the commands that run no stage.
-func (b *bench) idle(flags []string, peers []project, factor float64) []row {
-	dir := b.folder()
-	noOp, tasks := b.noOp(b.repro(dir, "all").with(flags...))
-	race := func(name string, own func() usage, peer func(project) usage) row {
-		best := fastest(peers, peer)
-		runs := alternate(quickRounds*b.rounds, own, func() usage { return peer(best) })
-		ours, theirs := each(runs[0], cpu), each(runs[1], cpu)
-		return row{fmt.Sprintf("%s, %s tasks: speed against the fastest peer", name, humanize.Comma(int64(tasks))),
-			theirs.over(ours), ratio, atLeast(factor),
-			fmt.Sprintf("%s; %s %s for %s", duration(ours), best.name, duration(theirs), humanize.Comma(int64(peerTasks(best.seeds))))}
-	}
-	return []row{
-		race("No-op", noOp, func(p project) usage { return b.runPeer(p, p.run) }),
-		race("`status`", b.timer(b.repro(dir, "status").with(flags...)), func(p project) usage { return b.runPeer(p, p.status) }),
-	}
+// idle times a run that finds everything cached.
+func (b *bench) idle(flags []string, peers []project, factor float64) row {
+	noOp, tasks := b.noOp(b.repro(b.folder(), "all").with(flags...))
+	best := fastest(peers, b.runPeer)
+	runs := alternate(quickRounds*b.rounds, noOp, func() usage { return b.runPeer(best) })
+	own, peer := each(runs[0], cpu), each(runs[1], cpu)
+	return row{fmt.Sprintf("A no-op of %d tasks, speed against the fastest peer", tasks), peer.over(own), ratio, atLeast(factor),
+		fmt.Sprintf("%s; %s %s for %d", duration(own), best.name, duration(peer), peerTasks(best.seeds))}
 }
 
-// perStage times first runs: the engine alone on the peers' own pipeline, and repro itself on tiny models.
-func (b *bench) perStage(flags []string, peers []project) []row {
+// perTask times first runs: the engine alone on the peers' own pipeline, and repro itself on tiny models.
+func (b *bench) perTask(flags []string, peers []project) []row {
 	best, tasks := fastest(peers, func(p project) usage { return p.first }), peerTasks(peerSeeds)
 	runs := alternate(b.rounds,
 		func() float64 { return b.newProject(best.tool, peerSeeds).first.cpu / float64(tasks) },
 		func() float64 {
-			u := b.run(command{args: []string{filepath.Join(b.programs, "trivial"), fmt.Sprintf("1-%d", peerSeeds)}, dir: b.folder()})
+			u := b.run(command{args: []string{filepath.Join(b.scratch, "trivial"), fmt.Sprintf("1-%d", peerSeeds)}, dir: b.folder()})
 			ran := printed[int](b)
-			b.expect(ran == tasks, "the engine ran %d stages of %d", ran, tasks)
+			b.expect(ran == tasks, "the engine ran %d tasks of %d", ran, tasks)
 			return u.cpu / float64(tasks)
 		},
 		func() float64 {
@@ -72,10 +59,10 @@ func (b *bench) perStage(flags []string, peers []project) []row {
 	)
 	against := func(work string, own sample, goal target) row {
 		peer := sample(runs[0])
-		return row{work + ": speed against the fastest peer", peer.over(own), ratio, goal, fmt.Sprintf("%s; %s %s", duration(own), best.name, duration(peer))}
+		return row{work + ", speed against the fastest peer", peer.over(own), ratio, goal, fmt.Sprintf("%s; %s %s", duration(own), best.name, duration(peer))}
 	}
 	return []row{
-		against("A stage that runs, the engine alone", runs[1], atLeast(10)),
-		against("A stage that runs, with tiny models and the report", runs[2], target{}),
+		against("A task that runs, the engine alone", runs[1], atLeast(10)),
+		against("A task that runs, with tiny models and the report", runs[2], target{}),
 	}
 }

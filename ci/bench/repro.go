@@ -29,7 +29,7 @@ func seedsFlag(count int) string { return "--seeds=1-" + strconv.Itoa(count) }
 
 // repro is a command in a folder that has its own cache.
 func (b *bench) repro(dir string, args ...string) command {
-	return command{args: append([]string{filepath.Join(b.programs, "repro")}, args...), dir: dir, env: []string{"REPRO_CACHE=cache"}}
+	return command{args: append([]string{filepath.Join(b.scratch, "repro")}, args...), dir: dir, env: []string{"REPRO_CACHE=cache"}}
 }
 
 func (c command) with(args ...string) command {
@@ -38,7 +38,7 @@ func (c command) with(args ...string) command {
 }
 
 func (c command) onCores(n int) command {
-	c.cores = n
+	c.args = slices.Concat([]string{"taskset", "--cpu-list", fmt.Sprint("0-", n-1)}, c.args)
 	return c
 }
 
@@ -107,5 +107,5 @@ func (b *bench) noOp(c command) (timer func() usage, stages int) {
 	b.run(c)
 	again := b.execute(c)
 	b.expect(again.ran() == 0, "%d tasks ran a second time", again.ran())
-	return b.timer(c), len(again.stages)
+	return func() usage { return b.run(c) }, len(again.stages)
 }

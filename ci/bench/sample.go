@@ -18,10 +18,6 @@ func (s sample) median() float64 {
 	return (sorted[(len(s)-1)/2] + sorted[len(s)/2]) / 2
 }
 
-func (s sample) times(factor float64) sample {
-	return each(s, func(x float64) float64 { return x * factor })
-}
-
 // over divides within each round, so that what slowed both sides cancels.
 func (s sample) over(divisors sample) sample {
 	ratios := make(sample, len(s))

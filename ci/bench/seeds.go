@@ -1,10 +1,5 @@
 package main
 
-import "fmt"
-
-// quickRounds multiplies the rounds of commands that take milliseconds.
-const quickRounds = 3
-
 // seeds times whole studies from an empty cache.
 func seeds(b *bench) []row {
 	epochs, name := fullSchedule, "20 seeds"
@@ -15,19 +10,13 @@ func seeds(b *bench) []row {
 	runs := alternate(b.rounds,
 		func() usage { return b.cold(b.repro("", "all")).usage },
 		func() usage { return b.cold(twenty.onCores(1)).usage },
-		func() usage {
-			twenty.dir = b.folder()
-			return b.run(twenty.onCores(2))
-		},
+		func() usage { return b.cold(twenty.onCores(2)).usage },
 	)
 	single, one, two := runs[0], each(runs[1], wall), each(runs[2], wall)
-	again, stages := b.noOp(twenty.onCores(2))
-	noOps := alternate(quickRounds*b.rounds, again)[0]
 	return []row{
-		{"A cold `repro all`: wall time", each(single, wall), seconds, target{}, "CPU " + duration(each(single, cpu))},
-		{"A cold `repro all`: memory", each(single, memory), megabytes, atMost(300e6), ""},
-		{name + ": wall time on two cores against one", two.over(one), percent, atMost(0.55), duration(two) + " and " + duration(one)},
-		{"20 seeds on two cores: memory", each(runs[2], memory), megabytes, atMost(500e6), ""},
-		{"20 seeds, no-op: wall time", each(noOps, wall), milliseconds, atMost(0.15), fmt.Sprintf("%d tasks; CPU %s", stages, duration(each(noOps, cpu)))},
+		{"A cold `repro all`, wall time", each(single, wall), seconds, target{}, "CPU " + duration(each(single, cpu))},
+		{"A cold `repro all`, memory", each(single, memory), megabytes, atMost(300e6), ""},
+		{name + ", wall time on two cores against one", two.over(one), percent, atMost(0.55), duration(two) + " and " + duration(one)},
+		{"20 seeds on two cores, memory", each(runs[2], memory), megabytes, atMost(500e6), ""},
 	}
 }

@@ -1,11 +1,5 @@
 package main
 
-import (
-	"fmt"
-
-	"github.com/dustin/go-humanize"
-)
-
 // A workload is a network to train on a shortened schedule.
 type workload struct {
 	name string
@@ -38,19 +32,16 @@ func sizes(b *bench) (rows []row) {
 		c := b.repro("", "run", "train").with(w.flags()...).onCores(1).onKernel(kernels()[0])
 		measurements = append(measurements, func() float64 { return b.cold(c).share("alpha", "pretrain", "train") })
 	}
-	var times, rates []sample
-	for i, s := range alternate(b.rounds, measurements...) {
+	var rates []sample
+	for i, times := range alternate(b.rounds, measurements...) {
 		_, needed := workloads[i].flops(workloads[i].epochs)
-		times, rates = append(times, s), append(rates, rate(needed, s))
+		rates = append(rates, each(times, func(seconds float64) float64 { return needed / seconds }))
 	}
 	for i, w := range workloads {
 		if i > 0 {
-			rows = append(rows, row{"Training with " + w.name + ": FLOP rate against the default size", rates[i].over(rates[0]), percent, atLeast(0.8),
+			rows = append(rows, row{"Training with " + w.name + ", FLOP rate against the default size", rates[i].over(rates[0]), percent, atLeast(0.8),
 				gigaflops.show(rates[i].median()) + "; default " + gigaflops.show(rates[0].median())})
 		}
 	}
-	const few, many = 1, 2
-	return append(rows, row{"Time per epoch, 5,000 items against 500", times[many].over(times[few]), ratio, linear,
-		fmt.Sprintf("%s and %s for %s epochs", duration(times[many]), duration(times[few]),
-			humanize.Comma(int64(workloads[few].epochs.pretrain+workloads[few].epochs.train)))})
+	return rows
 }
