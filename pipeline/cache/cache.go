@@ -21,16 +21,19 @@ import (
 // Format is the version of the cache's layout and records.
 const Format = 1
 
+// A remote has a cache's layout, so a folder can serve as either. These are the parts that they share.
 const (
-	formatFile  = "repro-cache-format"
-	objectsDir  = "objects"
-	actionsDir  = "actions"
+	FormatPath  = "repro-cache-format" // the file that holds the Format
+	ObjectsPath = "objects"
+	RecordsPath = "actions"
+)
+
+const (
 	runsDir     = "runs"
 	foldersDir  = "folders"
 	memosDir    = "memos"
 	unstableDir = "unstable"
 	tempDir     = "tmp"
-	tempPrefix  = "repro-"
 )
 
 // Cache is a store in a folder.
@@ -55,7 +58,7 @@ func Open(dir string) (*Cache, error) {
 	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
 		return nil, fmt.Errorf("the cache %s is a file, not a folder", dir)
 	}
-	data, _ := os.ReadFile(filepath.Join(dir, formatFile)) // without it, records still carry their own version
+	data, _ := os.ReadFile(filepath.Join(dir, FormatPath)) // without it, records still carry their own version
 	var format int
 	if _, err := fmt.Sscan(string(data), &format); err == nil && format > Format {
 		return nil, fmt.Errorf("the cache %s has format %d, %w, or use another --cache", dir, format, manifest.ErrNewer)
@@ -67,10 +70,10 @@ func Open(dir string) (*Cache, error) {
 func (c *Cache) Dir() string { return c.dir }
 
 // ObjectPath is an object's slash-separated path within a cache or a remote.
-func ObjectPath(hash digest.Hash) string { return fanOut(objectsDir, hash) }
+func ObjectPath(hash digest.Hash) string { return fanOut(ObjectsPath, hash) }
 
 // RecordPath is an action record's slash-separated path within a cache or a remote.
-func RecordPath(key digest.Hash) string { return fanOut(actionsDir, key) }
+func RecordPath(key digest.Hash) string { return fanOut(RecordsPath, key) }
 
 func fanOut(dir string, hash digest.Hash) string {
 	name := hash.String()

@@ -26,43 +26,36 @@ const abandoned = time.Hour
 // Collect expires runs and action records, the least recently used first, until the limits are met, and removes the
 // objects that nothing refers to. It always keeps the latest run of each output folder that still exists.
 func (c *Cache) Collect(policy Policy) (removed, kept Usage, err error) {
-	inv, err := c.inventory()
+	files, err := c.inventory()
 	if err != nil {
 		return removed, kept, err
 	}
-	g := &collector{now: c.Now(), policy: policy, bytes: inv.usage().Bytes(), nodes: map[string]*node{}}
-	for _, f := range slices.Concat(inv.runs, inv.records, inv.objects, inv.folders, inv.memos, inv.temps) {
-		g.nodes[f.name] = &node{file: f}
+	g := &collector{now: c.Now(), policy: policy, bytes: UsageOf(files).Bytes(), nodes: map[string]*node{}}
+	for _, f := range files {
+		g.nodes[f.Name] = &node{File: f}
 	}
-	g.link(c, inv)
-	g.expire(inv)
+	for _, n := range g.nodes {
+		g.link(c, n)
+	}
+	g.expire(files)
 
-	split := func(files []file) (gone, left []file) {
-		for _, f := range files {
-			if !g.nodes[f.name].expired {
-				left = append(left, f)
-				continue
-			}
-			gone = append(gone, f)
-			if !policy.DryRun {
-				err = errors.Join(err, c.remove(f))
-			}
+	var gone, left []File
+	for _, f := range files { // what refers goes before what it refers to
+		if !g.nodes[f.Name].expired {
+			left = append(left, f)
+			continue
 		}
-		return gone, left
+		gone = append(gone, f)
+		if !policy.DryRun {
+			err = errors.Join(err, c.remove(f))
+		}
 	}
-	var gone, left inventory // what refers goes before what it refers to
-	gone.folders, left.folders = split(inv.folders)
-	gone.runs, left.runs = split(inv.runs)
-	gone.records, left.records = split(inv.records)
-	gone.objects, left.objects = split(inv.objects)
-	gone.memos, left.memos = split(inv.memos)
-	gone.temps, left.temps = split(inv.temps)
-	return gone.usage(), left.usage(), err
+	return UsageOf(gone), UsageOf(left), err
 }
 
 // node is a file in the graph of references: output folder → run → records → objects.
 type node struct {
-	file
+	File
 	needs     []*node
 	referrers int
 	// garbage goes as soon as nothing refers to it and its grace is over, whatever the limits.
@@ -77,81 +70,80 @@ type collector struct {
 	nodes  map[string]*node
 }
 
-func (g *collector) refer(from file, to string) {
+func (g *collector) refer(from *node, to string) {
 	if target := g.nodes[to]; target != nil {
-		g.nodes[from.name].needs = append(g.nodes[from.name].needs, target)
+		from.needs = append(from.needs, target)
 		target.referrers++
 	}
 }
 
-func (g *collector) referToOutputs(from file, outputs manifest.Outputs) {
+func (g *collector) referToOutputs(from *node, outputs manifest.Outputs) {
 	for _, object := range outputs.Objects() {
 		g.refer(from, ObjectPath(object.Hash))
 	}
 }
 
-func (g *collector) link(c *Cache, inv inventory) {
-	for _, f := range slices.Concat(inv.objects, inv.memos) {
-		g.nodes[f.name].garbage = true
-	}
-	for _, f := range inv.temps {
-		g.nodes[f.name].garbage = g.now.Sub(f.used) > abandoned
-	}
-	for _, f := range inv.folders {
-		folder, err := c.readFolder(f.name)
+// link reads what a file refers to, and whether it is garbage.
+func (g *collector) link(c *Cache, n *node) {
+	switch n.Kind() {
+	case ObjectsPath, memosDir:
+		n.garbage = true
+	case tempDir:
+		n.garbage = g.now.Sub(n.Used) > abandoned
+	case foldersDir:
+		folder, err := c.readFolder(n.Name)
 		if err == nil {
 			_, err = os.Stat(filepath.Join(folder.Path, manifest.FileName))
 		}
 		// A colleague's folder that we may not look into still counts.
-		if g.nodes[f.name].garbage = errors.Is(err, fs.ErrNotExist) || errors.Is(err, ErrDamaged); !g.nodes[f.name].garbage {
-			g.refer(f, runPath(folder.Run))
+		n.garbage = errors.Is(err, fs.ErrNotExist) || errors.Is(err, ErrDamaged)
+		if !n.garbage {
+			g.refer(n, runPath(folder.Run))
 		}
-	}
-	for _, f := range inv.runs {
-		m, err := c.Run(f.base())
+	case runsDir:
+		m, err := c.Run(n.base())
 		if err != nil {
-			g.nodes[f.name].garbage = errors.Is(err, ErrDamaged)
-			continue
+			n.garbage = errors.Is(err, ErrDamaged)
+			return
 		}
 		for _, task := range m.Tasks {
-			g.refer(f, RecordPath(task.Key))
-			g.referToOutputs(f, task.Outputs)
+			g.refer(n, RecordPath(task.Key))
+			g.referToOutputs(n, task.Outputs)
 		}
 		for _, hash := range m.Request.Inputs {
-			g.refer(f, ObjectPath(hash))
+			g.refer(n, ObjectPath(hash))
 		}
-	}
-	for _, f := range inv.records {
-		outputs, err := c.Lookup(f.hash())
-		g.nodes[f.name].garbage = errors.Is(err, ErrDamaged)
-		g.referToOutputs(f, outputs)
+	case RecordsPath:
+		outputs, err := c.Lookup(n.Hash())
+		n.garbage = errors.Is(err, ErrDamaged)
+		g.referToOutputs(n, outputs)
 	}
 }
 
-func (g *collector) expire(inv inventory) {
+func (g *collector) expire(files []File) {
 	for _, n := range g.nodes {
 		if n.garbage {
 			g.release(n)
 		}
 	}
-	candidates := slices.Concat(inv.runs, inv.records)
-	slices.SortStableFunc(candidates, func(a, b file) int { return a.used.Compare(b.used) })
+	candidates := slices.DeleteFunc(slices.Clone(files), func(f File) bool { return f.Kind() != runsDir && f.Kind() != RecordsPath })
+	slices.SortStableFunc(candidates, func(a, b File) int { return a.Used.Compare(b.Used) })
 	for _, f := range candidates {
-		tooOld := g.policy.MaxAge >= 0 && g.now.Sub(f.used) >= g.policy.MaxAge
+		tooOld := g.policy.MaxAge >= 0 && g.now.Sub(f.Used) >= g.policy.MaxAge
 		if tooOld || g.policy.MaxBytes >= 0 && g.bytes > g.policy.MaxBytes {
-			g.nodes[f.name].garbage = true
-			g.release(g.nodes[f.name])
+			g.nodes[f.Name].garbage = true
+			g.release(g.nodes[f.Name])
 		}
 	}
 }
 
 // release expires n if nothing holds it, and then the garbage that only n held.
 func (g *collector) release(n *node) {
-	if n.expired || n.referrers > 0 || g.now.Sub(n.used) < g.policy.Grace {
+	if n.expired || n.referrers > 0 || g.now.Sub(n.Used) < g.policy.Grace {
 		return
 	}
 	n.expired = true
-	g.bytes -= n.size
+	g.bytes -= n.Size
 	for _, needed := range n.needs {
 		if needed.referrers--; needed.garbage {
 			g.release(needed)

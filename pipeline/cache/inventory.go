@@ -1,43 +1,47 @@
 package cache
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
 	"path"
 	"regexp"
+	"strings"
 	"time"
 
 	"example.org/repro/pipeline/digest"
 )
 
-// file is one that repro wrote.
-type file struct {
-	name string // slash-separated, within the cache
-	size int64
-	used time.Time
+// File is one that repro wrote in a cache or on a remote.
+type File struct {
+	Name  string // slash-separated, within the cache
+	Size  int64
+	Used  time.Time
+	Plain bool // not a link or a device
 }
 
-func (f file) base() string { return path.Base(f.name) }
+// Kind is the subfolder that the file lies in.
+func (f File) Kind() string {
+	dir, _, _ := strings.Cut(f.Name, "/")
+	return dir
+}
 
-// hash is the name of an object or a record.
-func (f file) hash() digest.Hash {
-	hash, _ := digest.Parse(f.base()) // list has vetted it
+func (f File) base() string { return path.Base(f.Name) }
+
+// Hash is the name of an object or a record.
+func (f File) Hash() digest.Hash {
+	hash, _ := digest.Parse(f.base())
 	return hash
 }
 
-// ownNames matches the paths that repro gives to files. Whatever else lies in the cache's folder is left alone.
-const ownNames = `^((objects|actions)/[0-9a-f]{2}/[0-9a-f]{64}|(folders|memos)/[0-9a-f]{64}|runs/[0-9a-f]{12}|tmp/repro-[A-Z2-7]{26})$`
-
-// list finds repro's files in one of the cache's subfolders.
-func (c *Cache) list(dir string) ([]file, error) {
-	own := regexp.MustCompile(ownNames)
-	var files []file
-	err := fs.WalkDir(os.DirFS(c.dir), dir, func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Type().IsRegular() && own.MatchString(name) {
+// Walk visits the files below dir. It passes over those that vanish meanwhile.
+func Walk(files fs.FS, dir string, visit func(File)) error {
+	return fs.WalkDir(files, dir, func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
 			var info fs.FileInfo
 			if info, err = entry.Info(); err == nil {
-				files = append(files, file{name, info.Size(), info.ModTime()})
+				visit(File{name, info.Size(), info.ModTime(), entry.Type().IsRegular()})
 			}
 		}
 		if errors.Is(err, fs.ErrNotExist) {
@@ -45,21 +49,38 @@ func (c *Cache) list(dir string) ([]file, error) {
 		}
 		return err
 	})
+}
+
+// ownNames matches the paths that repro gives to files. Whatever else lies in the cache's folder is left alone.
+const ownNames = `^((objects|actions)/[0-9a-f]{2}/[0-9a-f]{64}|(folders|memos)/[0-9a-f]{64}|runs/[0-9a-f]{12}|tmp/repro-[A-Z2-7]{26})$`
+
+// list finds repro's files in some of the cache's subfolders.
+func (c *Cache) list(dirs ...string) (files []File, err error) {
+	own := regexp.MustCompile(ownNames)
+	for _, dir := range dirs {
+		err = errors.Join(err, Walk(os.DirFS(c.dir), dir, func(f File) {
+			if f.Plain && own.MatchString(f.Name) {
+				files = append(files, f)
+			}
+		}))
+	}
 	return files, err
 }
 
-type inventory struct{ runs, records, objects, folders, memos, temps []file }
-
 // inventory lists what refers before what is referred to, the reverse of the order of writing. So a listed record's
 // objects are listed too.
-func (c *Cache) inventory() (inv inventory, err error) {
-	list := func(dir string) []file {
-		files, listErr := c.list(dir)
-		err = errors.Join(err, listErr)
-		return files
+func (c *Cache) inventory() ([]File, error) {
+	return c.list(runsDir, RecordsPath, ObjectsPath, foldersDir, memosDir, tempDir)
+}
+
+// Keys lists the action records.
+func (c *Cache) Keys() ([]digest.Hash, error) {
+	files, err := c.list(RecordsPath)
+	keys := make([]digest.Hash, len(files))
+	for i, f := range files {
+		keys[i] = f.Hash()
 	}
-	inv = inventory{list(runsDir), list(actionsDir), list(objectsDir), list(foldersDir), list(memosDir), list(tempDir)}
-	return inv, err
+	return keys, err
 }
 
 // Amount is a number of files and their size.
@@ -80,27 +101,25 @@ type Usage struct {
 // Bytes is the total size.
 func (u Usage) Bytes() int64 { return u.Runs.Bytes + u.Records.Bytes + u.Objects.Bytes + u.Other.Bytes }
 
-func (inv inventory) usage() Usage {
-	sum := func(lists ...[]file) (a Amount) {
-		for _, files := range lists {
-			for _, f := range files {
-				a.Files++
-				a.Bytes += f.size
-			}
-		}
-		return a
+// UsageOf adds up files by their kind.
+func UsageOf(files []File) (u Usage) {
+	amounts := map[string]*Amount{runsDir: &u.Runs, RecordsPath: &u.Records, ObjectsPath: &u.Objects}
+	for _, f := range files {
+		a := cmp.Or(amounts[f.Kind()], &u.Other)
+		a.Files++
+		a.Bytes += f.Size
 	}
-	return Usage{sum(inv.runs), sum(inv.records), sum(inv.objects), sum(inv.folders, inv.memos, inv.temps)}
+	return u
 }
 
 // Usage measures the cache.
 func (c *Cache) Usage() (Usage, error) {
-	inv, err := c.inventory()
-	return inv.usage(), err
+	files, err := c.inventory()
+	return UsageOf(files), err
 }
 
-func (c *Cache) remove(f file) error {
-	if err := os.Remove(c.path(f.name)); !errors.Is(err, fs.ErrNotExist) {
+func (c *Cache) remove(f File) error {
+	if err := os.Remove(c.path(f.Name)); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	return nil

@@ -36,7 +36,7 @@ func (c *Cache) Runs() ([]RunEntry, error) {
 	files, err := c.list(runsDir)
 	runs := make([]RunEntry, len(files))
 	for i, f := range files {
-		runs[i] = RunEntry{f.base(), f.used}
+		runs[i] = RunEntry{f.base(), f.Used}
 	}
 	slices.SortStableFunc(runs, func(a, b RunEntry) int { return b.Used.Compare(a.Used) })
 	return runs, err

@@ -5,7 +5,6 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -20,42 +19,54 @@ type Problem struct {
 // Audit hashes every file. To repair is to remove the damaged ones: the next run makes again what it needs. A record
 // whose objects are gone is sound, and lets their rebuilding be compared with the first result.
 func (c *Cache) Audit(repair bool) (Usage, []Problem, error) {
-	inv, err := c.inventory()
+	files, err := c.inventory()
 	if err != nil {
 		return Usage{}, nil, err
 	}
-	var (
-		mu       sync.Mutex
-		problems []Problem
-	)
-	// examine passes over a file that gc took after it was listed.
-	examine := func(files []file, check func(file) error) error {
-		var group errgroup.Group
-		group.SetLimit(runtime.GOMAXPROCS(0))
-		for _, f := range files {
-			group.Go(func() (err error) {
-				fault := check(f)
-				if fault == nil || StampOf(c.dir, f.name).Size < 0 {
-					return nil
-				}
-				remove := repair && errors.Is(fault, ErrDamaged)
-				if remove {
-					err = c.remove(f)
-				}
-				mu.Lock()
-				defer mu.Unlock()
-				problems = append(problems, Problem{f.name, fault.Error(), remove && err == nil})
-				return err
-			})
+	problems, err := Examine(files, runtime.GOMAXPROCS(0), func(f File) (p Problem, err error) {
+		fault := c.check(f)
+		if fault == nil || StampOf(c.dir, f.Name).Size < 0 { // gc may have taken it since it was listed
+			return p, nil
 		}
-		return group.Wait()
+		if repair && errors.Is(fault, ErrDamaged) {
+			err = c.remove(f)
+			p.Removed = err == nil
+		}
+		p.Problem = fault.Error()
+		return p, err
+	})
+	return UsageOf(files), problems, err
+}
+
+func (c *Cache) check(f File) (err error) {
+	switch f.Kind() {
+	case RecordsPath:
+		_, err = c.Record(f.Hash())
+	case ObjectsPath:
+		err = c.Verify(f.Hash())
+	case runsDir:
+		_, err = c.Run(f.base())
+	case memosDir:
+		_, err = c.readSealed(f.Name)
+	case foldersDir:
+		_, err = c.readFolder(f.Name)
 	}
-	err = errors.Join(
-		examine(inv.records, func(f file) error { _, err := c.Record(f.hash()); return err }),
-		examine(inv.objects, func(f file) error { return c.Verify(f.hash()) }),
-		examine(inv.runs, func(f file) error { _, err := c.Run(f.base()); return err }),
-		examine(inv.memos, func(f file) error { _, err := c.readSealed(f.name); return err }),
-		examine(inv.folders, func(f file) error { _, err := c.readFolder(f.name); return err }))
-	slices.SortFunc(problems, func(a, b Problem) int { return strings.Compare(a.File, b.File) })
-	return inv.usage(), problems, err
+	return err
+}
+
+// Examine checks some files at a time, and lists their problems by name. check gives the zero Problem for a sound file.
+func Examine(files []File, parallel int, check func(File) (Problem, error)) ([]Problem, error) {
+	found := make([]Problem, len(files))
+	var group errgroup.Group
+	group.SetLimit(parallel)
+	for i, f := range files {
+		group.Go(func() (err error) {
+			found[i], err = check(f)
+			found[i].File = f.Name
+			return err
+		})
+	}
+	err := group.Wait()
+	problems := slices.Values(slices.DeleteFunc(found, func(p Problem) bool { return p.Problem == "" }))
+	return slices.SortedFunc(problems, func(a, b Problem) int { return strings.Compare(a.File, b.File) }), err
 }

@@ -18,7 +18,7 @@ import (
 // write makes the file appear whole or not at all. For objects and runs that holds even if the machine loses power.
 // The other files are not worth a sync: their seals give them away, and they are made again.
 func (c *Cache) write(name string, data []byte) error {
-	durable := strings.HasPrefix(name, objectsDir) || strings.HasPrefix(name, runsDir)
+	durable := strings.HasPrefix(name, ObjectsPath) || strings.HasPrefix(name, runsDir)
 	if err := c.replace(c.path(name), data, durable); err != nil {
 		return fmt.Errorf("cannot write to the cache: %w", err)
 	}
@@ -63,9 +63,12 @@ func install(temp, target string, data []byte) error {
 	return err
 }
 
+// TempPath is a new name for a file that is being written. If its writer dies, gc removes it.
+func TempPath() string { return tempDir + "/repro-" + rand.Text() }
+
 // createTemp leaves permissions to the umask, where os.CreateTemp would make the file private.
 func (c *Cache) createTemp() (*os.File, error) {
-	name := filepath.Join(c.dir, tempDir, tempPrefix+rand.Text())
+	name := c.path(TempPath())
 	create := func() (*os.File, error) { return os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666) }
 	file, err := create()
 	if !errors.Is(err, fs.ErrNotExist) {
@@ -74,7 +77,7 @@ func (c *Cache) createTemp() (*os.File, error) {
 	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
 		return nil, err
 	}
-	if err := os.WriteFile(filepath.Join(c.dir, formatFile), []byte(strconv.Itoa(Format)+"\n"), 0o666); err != nil {
+	if err := os.WriteFile(filepath.Join(c.dir, FormatPath), []byte(strconv.Itoa(Format)+"\n"), 0o666); err != nil {
 		return nil, err
 	}
 	return create()

@@ -21,6 +21,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/smithy-go"
 	smithyhttp "github.com/aws/smithy-go/transport/http"
+
+	"example.org/repro/pipeline/cache"
 )
 
 // bucket is a remote on an S3 server.
@@ -75,7 +77,7 @@ func (b *bucket) put(ctx context.Context, name string, data []byte, sent meter) 
 	})
 }
 
-func (b *bucket) list(ctx context.Context, dir string, each func(name string, size int64)) error {
+func (b *bucket) list(ctx context.Context, dir string, each func(cache.File)) error {
 	return b.ask(nil, func(client *s3.Client, route func(*s3.Options)) error {
 		pages := s3.NewListObjectsV2Paginator(client, &s3.ListObjectsV2Input{Bucket: &b.name, Prefix: new(b.prefix + dir + "/")})
 		for pages.HasMorePages() {
@@ -84,7 +86,7 @@ func (b *bucket) list(ctx context.Context, dir string, each func(name string, si
 				return err
 			}
 			for _, object := range page.Contents {
-				each(strings.TrimPrefix(aws.ToString(object.Key), b.prefix), aws.ToInt64(object.Size))
+				each(cache.File{Name: strings.TrimPrefix(aws.ToString(object.Key), b.prefix), Size: aws.ToInt64(object.Size)})
 			}
 		}
 		return nil

@@ -99,24 +99,13 @@ func (f folder) put(_ context.Context, name string, data []byte, sent meter) err
 	return err
 }
 
-func (f folder) list(_ context.Context, dir string, each func(name string, size int64)) error {
+func (f folder) list(_ context.Context, dir string, each func(cache.File)) error {
 	root, err := f.openRoot()
 	if err != nil {
 		return err
 	}
 	defer root.Close()
-	return fs.WalkDir(root.FS(), dir, func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
-			var info fs.FileInfo
-			if info, err = entry.Info(); err == nil {
-				each(name, info.Size())
-			}
-		}
-		if errors.Is(err, fs.ErrNotExist) {
-			return nil
-		}
-		return err
-	})
+	return cache.Walk(root.FS(), dir, each)
 }
 
 // sharedRoot makes files and folders that are like the root.

@@ -37,7 +37,7 @@ type store interface {
 	open(ctx context.Context, name string) (io.ReadCloser, error)
 	// put makes the file appear whole or not at all. It tells sent of its progress.
 	put(ctx context.Context, name string, data []byte, sent meter) error
-	list(ctx context.Context, dir string, each func(name string, size int64)) error
+	list(ctx context.Context, dir string, each func(cache.File)) error
 }
 
 // Options say where a remote is, and how it is used.
