@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -81,7 +82,7 @@ type Change struct {
 
 func (c Change) String() string {
 	if c.Cause == ByParameter {
-		return c.Name + ": " + orUnset(c.Old) + " → " + orUnset(c.New)
+		return c.Name + ": " + cmp.Or(c.Old, "(unset)") + " → " + cmp.Or(c.New, "(unset)")
 	}
 	subject := map[Cause]string{ByFile: "file ", ByInput: "input table ", ByEnvironment: "environment: ", ByCode: "code: "}
 	switch {
@@ -91,13 +92,6 @@ func (c Change) String() string {
 		return subject[c.Cause] + c.Name + " is gone"
 	}
 	return subject[c.Cause] + c.Name + " changed"
-}
-
-func orUnset(value string) string {
-	if value == "" {
-		return "(unset)"
-	}
-	return value
 }
 
 // Changes lists how a differs from an earlier action. It is empty exactly when their keys are equal.

@@ -172,12 +172,16 @@ func strideOver[Row any](rows []Row, offset uintptr) stride {
 
 func (s stride) at(row int) unsafe.Pointer { return unsafe.Add(s.base, s.offset+uintptr(row)*s.step) }
 
+func (s stride) bytes(row, width int) []byte { return unsafe.Slice((*byte)(s.at(row)), width) }
+
 // collect copies a field of each row into a new column.
 func collect(f Field, s stride) *Column {
 	width := f.Type.width()
 	c := &Column{Field: f, data: make([]byte, s.rows*width), width: width}
 	if f.Type != Label {
-		moveValues(c.data, width, s, false)
+		for row := range s.rows {
+			copy(c.data[row*width:], s.bytes(row, width))
+		}
 		return c
 	}
 	var coder labelCoder
@@ -196,35 +200,14 @@ func collect(f Field, s stride) *Column {
 // spread copies at most blockRows values, from start on, into a field of each row.
 func spread(s stride, c *Column, start int) {
 	if c.Type != Label {
-		moveValues(c.data[start*c.width:], c.width, s, true)
+		for row := range s.rows {
+			copy(s.bytes(row, c.width), c.data[(start+row)*c.width:])
+		}
 		return
 	}
 	var words [blockRows]uint64
 	c.Words(words[:s.rows], start)
 	for row, word := range words[:s.rows] {
 		*(*string)(s.at(row)) = c.labels[word]
-	}
-}
-
-func moveValues(data []byte, width int, s stride, toRows bool) {
-	switch width {
-	case 1:
-		move(data, s, toRows)
-	case 2:
-		move(view[uint16](data), s, toRows)
-	case 4:
-		move(view[uint32](data), s, toRows)
-	default:
-		move(view[uint64](data), s, toRows)
-	}
-}
-
-func move[T integer](values []T, s stride, toRows bool) {
-	for row := range values[:s.rows] {
-		if field := (*T)(s.at(row)); toRows {
-			*field = values[row]
-		} else {
-			values[row] = *field
-		}
 	}
 }

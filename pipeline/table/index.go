@@ -14,16 +14,6 @@ type Index struct {
 	rowMask uint32
 }
 
-// DuplicateKeyError reports two rows, counted from 0, with the same key.
-type DuplicateKeyError struct {
-	Key           string
-	First, Second int
-}
-
-func (e *DuplicateKeyError) Error() string {
-	return fmt.Sprintf("duplicate key: rows %d and %d both have %s", e.First+1, e.Second+1, e.Key)
-}
-
 // NewIndex indexes one or more columns. A null or a duplicate key is an error.
 func NewIndex(key []*Column) (*Index, error) {
 	rows := key[0].Len()
@@ -40,7 +30,7 @@ func NewIndex(key []*Column) (*Index, error) {
 		for i, hash := range x.hashBlock(&b, key, start) {
 			slot, first := x.probe(hash, key, start+i)
 			if first >= 0 {
-				return nil, &DuplicateKeyError{describeKey(key, first), first, start + i}
+				return nil, fmt.Errorf("duplicate key: rows %d and %d both have %s", first+1, start+i+1, describeKey(key, first))
 			}
 			x.slots[slot] = uint32(hash)&^x.rowMask | uint32(start+i+1)
 		}

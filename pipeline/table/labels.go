@@ -59,30 +59,28 @@ func sortedSet(labels ...[]string) []string {
 	return slices.Compact(all)
 }
 
-// positions finds each label in a sorted dictionary, or gives -1.
-func positions(labels, dictionary []string) []int32 {
-	found := make([]int32, max(1, len(labels))) // a null's index is 0 even without labels
-	next := 0
+// positions finds each label in a sorted dictionary. One that no row has need not be there.
+func positions(labels, dictionary []string) []int {
+	found := make([]int, max(1, len(labels))) // a null's index is 0 even without labels
 	for i, label := range labels {
-		ok := next < len(dictionary) && dictionary[next] == label
-		if !ok {
-			next, ok = slices.BinarySearch(dictionary, label)
-		}
-		found[i] = -1
-		if ok {
-			found[i] = int32(next)
-			next++
-		}
+		found[i], _ = slices.BinarySearch(dictionary, label)
 	}
 	return found
 }
 
-// copyRows copies n values, without their nulls. Labels are renumbered by codes.
-func copyRows(dst *Column, to int, src *Column, from, n int, codes []int32) {
+// copyRows copies n rows, whose labels must be in dst's dictionary. It leaves it to setNull to clear what lies under a null.
+func copyRows(dst *Column, to int, src *Column, from, n int) {
+	if src.null != nil {
+		if dst.null == nil {
+			dst.null = make([]bool, dst.Len())
+		}
+		copy(dst.null[to:], src.null[from:from+n])
+	}
 	if src.Type != Label && !src.Type.IsFloat() {
 		copy(dst.data[to*dst.width:], src.data[from*src.width:][:n*src.width])
 		return
 	}
+	codes := positions(src.labels, dst.labels)
 	src.eachBlock(from, from+n, func(start int, words []uint64) {
 		if src.Type == Label {
 			for i, word := range words {
@@ -99,8 +97,8 @@ func (c *Column) withLabels(dictionary []string) *Column {
 		return c
 	}
 	out := blank(c.Field, dictionary, c.Len())
-	copyRows(out, 0, c, 0, c.Len(), positions(c.labels, dictionary))
-	out.setNull(c.null)
+	copyRows(out, 0, c, 0, c.Len())
+	out.setNull(out.null)
 	return out
 }
 

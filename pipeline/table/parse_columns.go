@@ -153,19 +153,12 @@ func (f *file) concat(field Field, chunks []*Column) *Column {
 		labels = append(labels, c.labels...)
 	}
 	out := blank(field, sortedSet(labels), rows)
-	var null []bool
 	start := 0
 	for _, c := range chunks {
-		copyRows(out, start, c, 0, c.Len(), positions(c.labels, out.labels))
-		if c.null != nil {
-			if null == nil {
-				null = make([]bool, rows)
-			}
-			copy(null[start:], c.null)
-		}
+		copyRows(out, start, c, 0, c.Len())
 		start += c.Len()
 	}
-	out.setNull(null)
+	out.setNull(out.null)
 	return out
 }
 

@@ -10,7 +10,6 @@ package table
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -91,13 +90,6 @@ func (s Schema) Names() []string {
 		names[i] = f.Name
 	}
 	return names
-}
-
-// SameColumns reports whether both schemas have the same names, types and key, in the same order.
-func (s Schema) SameColumns(other Schema) bool {
-	return slices.EqualFunc(s.Fields, other.Fields, func(a, b Field) bool {
-		return a.Name == b.Name && a.Type == b.Type && a.Key == b.Key
-	})
 }
 
 // String lists the columns, as in "seed int32 key, value float32".

@@ -83,9 +83,6 @@ func (t *Table) Encode() ([]byte, error) {
 	for i, c := range t.Columns {
 		dictionaries[i] = c.usedLabels()
 		size += len(c.data) + 1024
-		for _, label := range dictionaries[i] {
-			size += len(label) + 4
-		}
 	}
 	file := bytes.NewBuffer(make([]byte, 0, size))
 	w, err := newWriter(file, t.Schema(), dictionaries, t.Len())

@@ -61,10 +61,6 @@ func newWriter(out io.Writer, schema Schema, labels [][]string, rows int) (*writ
 
 // write appends rows, whose labels must be in the writer's dictionaries.
 func (w *writer) write(columns []*Column) error {
-	codes := make([][]int32, len(columns))
-	for i, c := range columns {
-		codes[i] = positions(c.labels, w.batch[i].labels)
-	}
 	for from, rows := 0, columns[0].Len(); from < rows; {
 		if w.filled == batchRows {
 			if err := w.flush(); err != nil {
@@ -73,14 +69,7 @@ func (w *writer) write(columns []*Column) error {
 		}
 		n := min(rows-from, batchRows-w.filled)
 		for i, c := range columns {
-			dst := w.batch[i]
-			copyRows(dst, w.filled, c, from, n, codes[i])
-			if c.null != nil {
-				if dst.null == nil {
-					dst.null = make([]bool, dst.Len())
-				}
-				copy(dst.null[w.filled:], c.null[from:from+n])
-			}
+			copyRows(w.batch[i], w.filled, c, from, n)
 		}
 		w.filled += n
 		from += n

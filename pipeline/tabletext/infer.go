@@ -50,12 +50,7 @@ func classify(cell string) kind {
 	return isFloat
 }
 
-func skipDigits(text string) string {
-	for text != "" && '0' <= text[0] && text[0] <= '9' {
-		text = text[1:]
-	}
-	return text
-}
+func skipDigits(text string) string { return strings.TrimLeft(text, "0123456789") }
 
 // spellsValues reports whether the cells, quoted or not, read as numbers or as booleans.
 func (c rawColumn) spellsValues() bool {
