@@ -11,12 +11,13 @@ import (
 	"example.org/repro/stages/artphone/artrows"
 )
 
+// roleStyle gives each role its own pattern, so that the traces can be told apart in grey.
 func roleStyle(role string) figure.Style {
 	switch role {
 	case artrows.RolePhoneme:
-		return figure.Style{Colour: figure.Orange}
+		return figure.Style{Colour: figure.Orange, Dash: figure.DashDot}
 	case artrows.RoleBiphone:
-		return figure.Style{Colour: figure.Green}
+		return figure.Style{Colour: figure.Green, Dash: figure.LongDash}
 	case artrows.RoleTarget:
 		return figure.Style{Colour: figure.Blue}
 	case artrows.RoleNeighbour:
