@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -85,12 +84,15 @@ func Replace(dir string, m *manifest.Manifest, files fs.FS, kept func(name, move
 	err := folder.Publish(dir, folder.Publication{Golden: true, Kept: kept, Fill: func(staging *folder.Staging) error {
 		for _, t := range m.Tables {
 			name := manifest.TablePath(t.Name)
-			copied, err := staging.Create(name, func(w io.Writer) error { return copyFile(w, files, name) })
+			data, err := fs.ReadFile(files, name)
 			if err != nil {
 				return err
 			}
-			if copied.Hash != t.Hash {
+			if digest.Of(data) != t.Hash {
 				return fmt.Errorf("%s changed after the run wrote it", name)
+			}
+			if _, err := staging.WriteFile(name, data); err != nil {
+				return err
 			}
 		}
 		encoded, err := m.Encode()
@@ -103,15 +105,5 @@ func Replace(dir string, m *manifest.Manifest, files fs.FS, kept func(name, move
 	if _, missing := os.Stat(attributes); err == nil && missing != nil {
 		err = os.WriteFile(attributes, []byte(gitAttributes), 0o666)
 	}
-	return err
-}
-
-func copyFile(w io.Writer, files fs.FS, name string) error {
-	file, err := files.Open(name)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	_, err = io.Copy(w, file)
 	return err
 }

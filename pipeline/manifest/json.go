@@ -103,6 +103,18 @@ const ReportName = "report.html"
 // TablePath is a table's slash-separated path in an output folder, a golden set or an archive.
 func TablePath(name string) string { return "tables/" + name + ".arrow" }
 
+// Hashes has the hashes of the run's tables and files, by their Paths.
+func (m *Manifest) Hashes() digest.Index {
+	hashes := digest.Index{}
+	for _, t := range m.Tables {
+		hashes[TablePath(t.Name)] = t.Hash
+	}
+	for _, f := range m.Files {
+		hashes[f.Name] = f.Hash
+	}
+	return hashes
+}
+
 // TableName undoes TablePath.
 func TableName(path string) string {
 	return strings.TrimSuffix(strings.TrimPrefix(path, "tables/"), ".arrow")

@@ -34,7 +34,7 @@ func (a *Archive) Verify() (files int, problems []Problem) {
 	if note(sumsName, err); err != nil {
 		return 1, problems
 	}
-	m, recorded := a.Manifest, recordedHashes(a.Manifest)
+	m, recorded := a.Manifest, a.Manifest.Hashes()
 	names := slices.Concat(slices.Collect(maps.Keys(sums)), m.Paths())
 	note(".", fs.WalkDir(a.Files, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() && name != sumsName {
@@ -57,18 +57,6 @@ func (a *Archive) Verify() (files int, problems []Problem) {
 		note(manifest.FileName, fmt.Errorf("its settings and results are not those of run %s", m.ID))
 	}
 	return len(names) + 1, problems
-}
-
-// recordedHashes has the hashes of a run's tables and files, by path.
-func recordedHashes(m *manifest.Manifest) digest.Index {
-	hashes := digest.Index{}
-	for _, t := range m.Tables {
-		hashes[manifest.TablePath(t.Name)] = t.Hash
-	}
-	for _, f := range m.Files {
-		hashes[f.Name] = f.Hash
-	}
-	return hashes
 }
 
 func (a *Archive) verifyFile(name string, sums, recorded digest.Index) error {

@@ -113,7 +113,7 @@ func (c Contents) write(w *writer) error {
 		}
 	}
 
-	recorded := recordedHashes(m)
+	recorded := m.Hashes()
 	for _, name := range m.Paths() {
 		file, err := c.Files.Open(name)
 		if err != nil {

@@ -39,11 +39,8 @@ func readClaims(root *os.Root) (claims, *manifest.Manifest, error) {
 		c.addSpoilt(root, data)
 		return c, nil, nil //nolint:nilerr // an unreadable manifest claims less, and that is all
 	}
-	for _, t := range old.Tables {
-		c.add(manifest.TablePath(t.Name), t.Hash)
-	}
-	for _, f := range old.Files {
-		c.add(f.Name, f.Hash)
+	for name, hash := range old.Hashes() {
+		c.add(name, hash)
 	}
 	// No hash vouches for a golden manifest that came through git, nor for one whose ledger has only names.
 	c.add(manifest.FileName)
