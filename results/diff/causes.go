@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -23,10 +24,14 @@ func (r *Report) explain(old, new *manifest.Manifest) {
 		matters[t.Name] = t.Outcome != Equal
 	}
 	var diverged []taskChange
+	written := map[string]bool{}
 	for _, pair := range slices.Backward(tasks) {
 		c := pair.change()
 		if c.Reason == Failed && r.Outcome != Equal || slices.ContainsFunc(c.Tables, func(t string) bool { return matters[t] }) {
 			diverged = append(diverged, c)
+			for _, t := range c.Tables {
+				written[t] = true
+			}
 			for _, input := range c.inputs {
 				matters[input] = true
 			}
@@ -34,12 +39,6 @@ func (r *Report) explain(old, new *manifest.Manifest) {
 	}
 	slices.Reverse(diverged)
 
-	written := map[string]bool{}
-	for _, c := range diverged {
-		for _, t := range c.Tables {
-			written[t] = true
-		}
-	}
 	causes, consequences := grouping{index: map[string]int{}}, grouping{index: map[string]int{}}
 	for _, c := range diverged {
 		c.Of = perStage[c.Stage]
@@ -110,13 +109,8 @@ type taskChange struct {
 
 func (p taskPair) change() taskChange {
 	var c taskChange
-	var before, after []manifest.Object
-	if p.old != nil {
-		before = p.old.Tables
-	}
-	if p.new != nil {
-		after = p.new.Tables
-	}
+	var none manifest.TaskEntry
+	before, after := cmp.Or(p.old, &none).Tables, cmp.Or(p.new, &none).Tables
 	for _, t := range slices.Concat(before, after) {
 		if slices.Contains(before, t) != slices.Contains(after, t) {
 			c.Tables = distinct(append(c.Tables, t.Name))

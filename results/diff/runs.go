@@ -1,15 +1,13 @@
 package diff
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
-	"runtime"
 	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"example.org/repro/pipeline/digest"
 	"example.org/repro/pipeline/manifest"
@@ -73,11 +71,7 @@ func worse(a, b Outcome) Outcome {
 func both(step func(i int) error) error {
 	done := make(chan error)
 	go func() { done <- step(1) }()
-	oldErr, newErr := step(0), <-done
-	if oldErr != nil {
-		return oldErr
-	}
-	return newErr
+	return cmp.Or(step(0), <-done)
 }
 
 // side is a run with the hashes of the files that it really has.
@@ -91,35 +85,22 @@ func (s *side) hashFiles() error {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("%s: %w", s.Name, err)
 	}
-	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool {
-		// macOS leaves hidden ._NAME files on foreign disks.
-		return e.IsDir() || !strings.HasSuffix(e.Name(), extension) || strings.HasPrefix(e.Name(), ".")
-	})
-	hashes := make([]digest.Hash, len(entries))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, entry := range entries {
-		group.Go(func() (err error) {
-			hashes[i], err = hashFile(s.Tables, entry.Name())
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
-		return fmt.Errorf("%s: %w", s.Name, err)
-	}
 	s.hashes = digest.Index{}
-	for i, entry := range entries {
-		s.hashes[strings.TrimSuffix(entry.Name(), extension)] = hashes[i]
+	for _, entry := range entries {
+		name, isTable := strings.CutSuffix(entry.Name(), extension)
+		// macOS leaves hidden ._NAME files on foreign disks.
+		if entry.IsDir() || !isTable || strings.HasPrefix(entry.Name(), ".") {
+			continue
+		}
+		// Reading a pipe or a device might never end.
+		if info, err := fs.Stat(s.Tables, entry.Name()); err == nil && !info.Mode().IsRegular() {
+			return fmt.Errorf("%s: %s is not a regular file", s.Name, entry.Name())
+		}
+		if s.hashes[name], err = digest.OfFile(s.Tables.Open(entry.Name())); err != nil {
+			return fmt.Errorf("%s: %w", s.Name, err)
+		}
 	}
 	return nil
-}
-
-func hashFile(files fs.FS, name string) (digest.Hash, error) {
-	// Reading a pipe or a device might never end.
-	if info, err := fs.Stat(files, name); err == nil && !info.Mode().IsRegular() {
-		return digest.Hash{}, fmt.Errorf("%s is not a regular file", name)
-	}
-	return digest.OfFile(files.Open(name))
 }
 
 func (s *side) has(name string) bool {
@@ -140,13 +121,13 @@ func (s *side) disagreement(name string) string {
 	if s.Manifest == nil {
 		return ""
 	}
-	i := slices.IndexFunc(s.Manifest.Tables, func(t manifest.Table) bool { return t.Name == name })
+	listed := s.Manifest.Table(name)
 	switch {
-	case i < 0 && s.has(name):
+	case listed.Name == "" && s.has(name):
 		return fmt.Sprintf("%s has the file, but its manifest does not list it", s.Name)
-	case i >= 0 && !s.has(name):
+	case listed.Name != "" && !s.has(name):
 		return fmt.Sprintf("%s lacks the file, though its manifest lists it", s.Name)
-	case i >= 0 && s.Manifest.Tables[i].Hash != s.hashes[name]:
+	case listed.Hash != s.hashes[name]:
 		return fmt.Sprintf("the file in %s disagrees with its manifest, so it was changed after the run", s.Name)
 	}
 	return ""
@@ -154,34 +135,23 @@ func (s *side) disagreement(name string) string {
 
 // tableNames lists the tables in the order in which stages write them, and then any others.
 func tableNames(sides [2]*side) []string {
-	present, position := map[string]bool{}, map[string]int{}
+	var written, present []string
 	for _, s := range []*side{sides[1], sides[0]} {
-		for name := range s.hashes {
-			present[name] = true
-		}
+		present = slices.AppendSeq(present, maps.Keys(s.hashes))
 		if s.Manifest == nil {
 			continue
 		}
 		for _, t := range s.Manifest.Tables {
-			present[t.Name] = true
+			present = append(present, t.Name)
 		}
 		for _, task := range s.Manifest.Tasks {
 			for _, t := range task.Tables {
-				if position[t.Name] == 0 {
-					position[t.Name] = len(position) + 1
-				}
+				written = append(written, t.Name)
 			}
 		}
 	}
-	rank := func(name string) int {
-		if position[name] == 0 {
-			return len(position) + 1
-		}
-		return position[name]
-	}
-	names := slices.Sorted(maps.Keys(present))
-	slices.SortStableFunc(names, func(a, b string) int { return rank(a) - rank(b) })
-	return names
+	slices.Sort(present)
+	return slices.DeleteFunc(distinct(append(written, present...)), func(name string) bool { return !slices.Contains(present, name) })
 }
 
 func (r *Report) compareFiles(name string, sides [2]*side, tolerances Tolerances) (Table, error) {
@@ -199,8 +169,7 @@ func (r *Report) compareFiles(name string, sides [2]*side, tolerances Tolerances
 			return t, err
 		}
 		if tables[0] != nil && tables[1] != nil {
-			_, err := t.compare(tables[0], tables[1], [2]string{sides[0].Name, sides[1].Name}, tolerances)
-			if err != nil {
+			if err := t.compare(tables[0], tables[1], [2]string{sides[0].Name, sides[1].Name}, tolerances); err != nil {
 				return t, fmt.Errorf("table %s in %w", name, err)
 			}
 			if name == claim.Claims.Name() {

@@ -12,8 +12,8 @@ import (
 // sampleRows is how many rows a report keeps as examples of a change.
 const sampleRows = 5
 
-// compare fills in t. The pairing is nil if a change of the key leaves no way to pair rows.
-func (t *Table) compare(old, new *table.Table, runNames [2]string, tolerances Tolerances) (*pairing, error) {
+// compare fills in t.
+func (t *Table) compare(old, new *table.Table, runNames [2]string, tolerances Tolerances) error {
 	t.OldRows, t.NewRows = old.Len(), new.Len()
 	t.Schema = schemaChanges(old, new)
 	p, err := pair(old, new, runNames)
@@ -21,7 +21,7 @@ func (t *Table) compare(old, new *table.Table, runNames [2]string, tolerances To
 		if err == nil {
 			t.Schema = append(t.Schema, "rows were not compared, since no shared key identifies them")
 		}
-		return nil, err
+		return err
 	}
 	for _, c := range p.newKey {
 		t.Key = append(t.Key, c.Name)
@@ -52,7 +52,7 @@ func (t *Table) compare(old, new *table.Table, runNames [2]string, tolerances To
 			t.Columns = append(t.Columns, c.Column)
 		}
 	}
-	return p, nil
+	return nil
 }
 
 func sameKind(a, b table.Type) bool { return a == b || a.IsNumber() && b.IsNumber() }

@@ -261,13 +261,13 @@ func atMost(n int, items []string) []string {
 }
 
 // distinct keeps the first of equal items.
-func distinct(items []string) (kept []string) {
-	for _, item := range items {
-		if !slices.Contains(kept, item) {
-			kept = append(kept, item)
-		}
-	}
-	return kept
+func distinct(items []string) []string {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(slices.Clone(items), func(item string) bool {
+		again := seen[item]
+		seen[item] = true
+		return again
+	})
 }
 
 func number(n int) string { return humanize.Comma(int64(n)) }
