@@ -5,22 +5,27 @@ import "fmt"
 // training times the default study's alpha network on the full schedule. All that is not known to belong elsewhere
 // counts as training, start-up and the output folder too.
 func training(b *bench) []row {
-	return b.raceJAX("One network", "n400_jax.py", b.repro("", "run", "bins").with(fullSchedule.flags()...), atLeast(2), func(e execution) float64 {
-		return e.cpu - e.share("alpha", "pairs", "bins") - e.share("control", "pretrain", "train", "pairs", "bins")
+	c := b.repro("", "run", "bins").with(fullSchedule.flags()...)
+	return b.raceJAX("One network", "n400_jax.py", c, atLeast(2), func(e execution) float64 {
+		return e.share("alpha", "pairs", "bins") + e.share("control", "pretrain", "train", "pairs", "bins")
 	})
 }
 
 // artphone times the whole command against JAX's time for the cells alone.
 func artphone(b *bench) []row {
-	return b.raceJAX("One map", "artphone_jax.py", b.repro("", "run", "artphone", set("artphone.map_m", 1.1)), atLeast(4),
-		func(e execution) float64 { return e.cpu })
+	c := b.repro("", "run", "artphone", set("artphone.map_m", 1.1))
+	return b.raceJAX("One map", "artphone_jax.py", c, atLeast(4), func(execution) float64 { return 0 })
 }
 
-// raceJAX gives a row for each kernel. cost is the part of a command's CPU time that does the work of the script.
-func (b *bench) raceJAX(work, script string, c command, goal target, cost func(execution) float64) (rows []row) {
+// raceJAX gives a row for each kernel. It leaves out the time for the report's figures, and for other work that the
+// script does not do.
+func (b *bench) raceJAX(work, script string, c command, goal target, other func(execution) float64) (rows []row) {
 	measurements := []func() float64{func() float64 { return b.timeJAX(script) }}
 	for _, kernel := range kernels() {
-		measurements = append(measurements, func() float64 { return cost(b.cold(c.onCores(1).onKernel(kernel))) })
+		measurements = append(measurements, func() float64 {
+			e := b.cold(c.onCores(1).onKernel(kernel))
+			return e.cpu - e.share("", "report") - other(e)
+		})
 	}
 	times := alternate(b.rounds, measurements...)
 	for i, kernel := range kernels() {
