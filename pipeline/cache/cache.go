@@ -90,6 +90,13 @@ type Miss struct {
 	Err error
 }
 
+func miss(kind string, name digest.Hash, err error) error {
+	if err == nil {
+		return nil
+	}
+	return &Miss{kind + " " + name.Short(), err}
+}
+
 // IsMiss reports whether err is, or wraps, a *Miss.
 func IsMiss(err error) bool {
 	_, missed := errors.AsType[*Miss](err)

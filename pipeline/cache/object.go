@@ -26,7 +26,7 @@ func (c *Cache) Get(hash digest.Hash) ([]byte, error) {
 		err = ErrDamaged
 	}
 	if err != nil {
-		return nil, objectMiss(hash, err)
+		return nil, miss("object", hash, err)
 	}
 	return data, nil
 }
@@ -37,7 +37,7 @@ func (c *Cache) Verify(hash digest.Hash) error {
 	if err == nil && found != hash {
 		err = ErrDamaged
 	}
-	return objectMiss(hash, err)
+	return miss("object", hash, err)
 }
 
 // Stat checks only that an object is there and has its size. The error is a *Miss.
@@ -46,7 +46,7 @@ func (c *Cache) Stat(object manifest.Object) error {
 	if err == nil && info.Size() != object.Size {
 		err = ErrDamaged
 	}
-	return objectMiss(object.Hash, err)
+	return miss("object", object.Hash, err)
 }
 
 // Holds checks all of a record's objects, by hash if thorough and else by size. The error is a *Miss.
@@ -56,18 +56,11 @@ func (c *Cache) Holds(outputs manifest.Outputs, thorough bool) error {
 		if err == nil && thorough {
 			err = c.Verify(object.Hash)
 		}
-		if miss, missed := errors.AsType[*Miss](err); missed {
-			return &Miss{object.Name + " (" + miss.What + ")", miss.Err}
+		if m, missed := errors.AsType[*Miss](err); missed {
+			return &Miss{object.Name + " (" + m.What + ")", m.Err}
 		}
 	}
 	return nil
-}
-
-func objectMiss(hash digest.Hash, err error) error {
-	if err == nil {
-		return nil
-	}
-	return &Miss{"object " + hash.Short(), err}
 }
 
 // open and readFile wait for a file that another task is just replacing.

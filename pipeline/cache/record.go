@@ -69,7 +69,7 @@ func (c *Cache) Lookup(key digest.Hash) (outputs manifest.Outputs, err error) {
 	if err == nil {
 		outputs, _, err = decodeHead(key, data)
 	}
-	return outputs, recordMiss(key, err)
+	return outputs, miss("action record", key, err)
 }
 
 // Use notes that a run relies on a record, so that gc spares it for the grace period.
@@ -85,7 +85,7 @@ func (c *Cache) Record(key digest.Hash) (record *Record, err error) {
 	if err == nil {
 		record, err = DecodeRecord(key, data)
 	}
-	return record, recordMiss(key, err)
+	return record, miss("action record", key, err)
 }
 
 // PutRecord stores a record, whose objects must have been stored before. If it replaces one with other tables, it
@@ -112,11 +112,4 @@ func (c *Cache) create(name string, data []byte) bool {
 	temp, target := TempPath(), c.path(name)
 	defer os.Remove(c.path(temp))
 	return c.write(temp, data) == nil && os.MkdirAll(filepath.Dir(target), 0o777) == nil && os.Link(c.path(temp), target) == nil
-}
-
-func recordMiss(key digest.Hash, err error) error {
-	if err == nil {
-		return nil
-	}
-	return &Miss{"action record " + key.Short(), err}
 }

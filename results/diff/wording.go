@@ -58,14 +58,11 @@ func (r *Report) ClaimsSummary() string {
 	if !r.ClaimsCompared {
 		return ""
 	}
-	switch flipped := len(slices.DeleteFunc(slices.Clone(r.Claims), func(c Claim) bool { return !c.Flipped() })); flipped {
-	case 0:
+	flipped := len(slices.DeleteFunc(slices.Clone(r.Claims), func(c Claim) bool { return !c.Flipped() }))
+	if flipped == 0 {
 		return "No claim changed its verdict"
-	case 1:
-		return "1 claim changed its verdict"
-	default:
-		return plural(flipped, "claim") + " changed their verdicts"
 	}
+	return english.Plural(flipped, "claim changed its verdict", "claims changed their verdicts")
 }
 
 func (d Divergence) subject() string {
