@@ -8,7 +8,7 @@ import (
 	"example.org/repro/study"
 )
 
-const nonDeterminism = "a task has given two results under the same key"
+const nonDeterminism = "a task has given two results under the same key, or a claim fails under --strict"
 
 func allCommand() command {
 	return command{

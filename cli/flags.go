@@ -87,6 +87,7 @@ func (c *call) order(stages ...string) study.Order {
 		Models: models,
 		From:   c.String("from"), AllowCommands: c.Bool("allow-commands"), Stages: stages, Shard: c.String("shard"),
 		Seeds: c.String("seeds"), Sets: c.StringSlice("set"), Varies: c.StringSlice("vary"), Rerun: c.Bool("rerun"), Push: c.Bool("push"),
+		Strict: c.Bool("strict"),
 	}
 }
 
@@ -102,6 +103,7 @@ func planFlags() []cli.Flag {
 func executeFlags(more ...cli.Flag) []cli.Flag {
 	return slices.Concat(planFlags(), common("jobs", "quiet"), []cli.Flag{
 		switchFlag("rerun", "compute cached tasks again, and compare with the stored results"),
+		switchFlag("strict", "exit with status 1 if a claim fails, for any seed at any point"),
 		switchFlag("push", "upload the run's results to the remote"),
 		switchFlag("allow-commands", "let the run named by --from start its programs"),
 	}, more)

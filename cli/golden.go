@@ -17,6 +17,7 @@ func goldenUpdateCommand() command {
 		about: "Prints what it accepts, as `repro diff` would, and replaces the set all at once.\n" +
 			"If tables and parameters are unchanged it touches no file. It refuses a failed, partial or non-deterministic run.",
 		examples: []string{"repro golden update", "repro golden update --golden golden-sweep --vary train.rate=0.001,0.002"},
+		differs:  "a claim fails under --strict",
 		flags:    executeFlags(append(common("golden"), formatFlag(diffFormats))...),
 		run:      runGoldenUpdate,
 	}

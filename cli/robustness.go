@@ -3,8 +3,8 @@ package cli
 func robustnessCommand() command {
 	return command{
 		name: "robustness", summary: "test every claim under other parameter values and other readings of the papers",
-		about: "Tries each model's readings, which `repro reference claims` lists, one at a time.\n" +
-			"The result is a matrix of readings × claims.",
+		about: "Tries each model's readings, which `repro reference claims` lists, and the config's [[reading]]s,\n" +
+			"one at a time and in the place of its sweep. The result is a matrix of readings × claims.",
 		examples: []string{"repro robustness --out robustness", "repro robustness --seeds 1-5"},
 		differs:  nonDeterminism,
 		flags:    studyFlags(),

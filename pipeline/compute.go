@@ -99,10 +99,12 @@ func (r *run) store(o *Outcome, env *stage.Env) error {
 	if err := outputs.CheckNames(); err != nil {
 		return err
 	}
-	if o.Outputs = outputs; o.Task.job.Volatile != "" || env.Unkeyed {
-		return nil
+	o.Outputs, o.unkeyed = outputs, o.Task.job.Volatile != "" || env.Unkeyed
+	if o.Task.job.Witness == nil {
+		return r.record(o)
 	}
-	return r.Cache.PutRecord(&cache.Record{Action: o.Action, Outputs: outputs})
+	r.held.add(o)
+	return nil
 }
 
 func (r *run) putAll(contents map[string][]byte) ([]manifest.Object, error) {

@@ -82,6 +82,7 @@ type run struct {
 	slots     chan struct{}
 	memory    budget
 	stopping  atomic.Bool
+	held      held
 }
 
 // halted reports whether no more tasks may start.
@@ -93,9 +94,10 @@ func (r *run) pass(ctx context.Context) error {
 	if r.Remote != nil {
 		workers += transfers
 	}
-	errs := r.walk(workers, func(o *Outcome) error { return r.settle(ctx, o) })
-	if ctx.Err() != nil {
-		return context.Cause(ctx)
+	var errs []error
+	err := r.holding(ctx, func() { errs = r.walk(workers, func(o *Outcome) error { return r.settle(ctx, o) }) })
+	if err := cmp.Or(context.Cause(ctx), err); err != nil {
+		return err
 	}
 	for _, err := range errs {
 		if !cache.IsMiss(err) { // another pass would not mend it

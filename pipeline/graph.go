@@ -99,7 +99,10 @@ func ignores(v stage.Variant, key param.Key) bool {
 // dependsOn finds the parameters that reach a stage's tasks for a variant. The zero Variant stands for all of them.
 func (all Stages) dependsOn(s *Stage, variant stage.Variant) keySet {
 	keys := keySet{}
-	for _, needed := range withUpstream([]*Stage{s}, all.Upstream) {
+	upstream := func(reader *Stage) []*Stage { // a stage that gathers is the same at every point
+		return slices.DeleteFunc(all.Upstream(reader), func(writer *Stage) bool { return writer.Gathers })
+	}
+	for _, needed := range withUpstream([]*Stage{s}, upstream) {
 		for _, d := range needed.Params {
 			if !slices.Contains(needed.Variants, variant) || !ignores(variant, d.Key) {
 				keys[d.Key] = true
@@ -124,3 +127,6 @@ func withUpstream[T comparable](wanted []T, upstream func(T) []T) []T {
 	}
 	return wanted
 }
+
+// Volatile is the reason why a task's result is never cached, or is empty.
+func (t *Task) Volatile() string { return t.job.Volatile }

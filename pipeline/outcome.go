@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -42,6 +43,8 @@ type Outcome struct {
 	retry bool
 	// foreseen marks outputs that a task which would run is known to give again.
 	foreseen bool
+	// unkeyed marks outputs that the key does not cover, which get no record.
+	unkeyed bool
 }
 
 // Result is the outcomes of a graph's tasks, in their order.
@@ -123,17 +126,12 @@ func (r *Result) parts(s *Stage, table string, axes []manifest.Axis) []manifest.
 	var parts []manifest.Part
 	seen := map[string]bool{}
 	for p, point := range r.Graph.Points {
-		labels := slices.DeleteFunc(slices.Clone(point.Labels), func(label stage.Label) bool {
-			return !slices.ContainsFunc(axes, func(a manifest.Axis) bool { return a.Name == label.Name })
-		})
-		if seen[Name(labels)] {
+		at := manifest.At(point.Labels, axes)
+		place := fmt.Sprintf("%q", at)
+		if seen[place] {
 			continue
 		}
-		seen[Name(labels)] = true
-		var at []string
-		for _, label := range labels {
-			at = append(at, label.Value)
-		}
+		seen[place] = true
 		for _, t := range r.Graph.tasksAt[p][s] {
 			if object, written := r.byTask[t].Table(table); written {
 				parts = append(parts, manifest.Part{Hash: object.Hash, At: at})

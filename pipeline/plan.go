@@ -148,7 +148,13 @@ func (e *expansion) prepare(point manifest.Point, variant stage.Variant) (*bound
 	if job, known := e.jobs[signature.String()]; known {
 		return job, nil
 	}
-	job, err := e.stage.Prepare(Binding{values, e.seeds[0], variant.Name, e.Files})
+	binding := Binding{values, e.seeds[0], variant.Name, e.Files, map[string][]manifest.Axis{}}
+	for _, table := range e.stage.Reads {
+		if writer := e.Stages.Writer(table); e.stage.Gathers && writer != nil {
+			binding.Axes[table] = e.axes(writer)
+		}
+	}
+	job, err := e.stage.Prepare(binding)
 	if err != nil || job == nil {
 		return nil, e.nameFile(err, values)
 	}

@@ -9,8 +9,8 @@ import (
 
 // Split deals a graph's tasks out to shards. It depends on the graph alone, so every machine arrives at the same one.
 //
-// The tasks that bring seeds or points together, and users' own, belong to no shard: they are left to the run that
-// gathers the results.
+// The tasks that bring seeds or points together belong to no shard: they are left to the run that gathers the results.
+// So are users' own, unless they run for each seed or such a stage needs them.
 type Split struct {
 	graph *Graph
 	// seeded has a group of cells for each seed, or several if its points have no first stage in common.
@@ -25,7 +25,7 @@ type cell []*Task
 // NewSplit finds a graph's cells.
 func NewSplit(g *Graph) *Split {
 	s := &Split{graph: g}
-	unseeded, seeded := g.shardedStages()
+	unseeded, seeded := g.Stages.sharded()
 	taken := map[*Task]bool{}
 	take := func(tasks []*Task) cell {
 		return slices.DeleteFunc(tasks, func(t *Task) bool {
@@ -58,21 +58,38 @@ func NewSplit(g *Graph) *Split {
 	return s
 }
 
-// shardedStages lists the stages whose tasks need no more than one seed and one point.
-func (g *Graph) shardedStages() (unseeded, seeded []*Stage) {
-	for _, st := range g.Stages {
-		joins := slices.ContainsFunc(g.Stages.Upstream(st), func(writer *Stage) bool {
+// sharded lists the stages whose tasks need no more than one seed and one point.
+func (all Stages) sharded() (unseeded, seeded []*Stage) {
+	for _, st := range all {
+		joins := slices.ContainsFunc(all.Upstream(st), func(writer *Stage) bool {
 			return !slices.Contains(unseeded, writer) && (!st.PerSeed || !slices.Contains(seeded, writer))
 		})
 		switch {
-		case st.Gathers || st.Own || joins:
+		case st.Gathers || joins:
 		case st.PerSeed:
 			seeded = append(seeded, st)
 		default:
 			unseeded = append(unseeded, st)
 		}
 	}
-	return unseeded, seeded
+	needed := withUpstream(slices.Clone(seeded), all.Upstream)
+	isOwn := func(st *Stage) bool { return st.Own }
+	return slices.DeleteFunc(unseeded, func(st *Stage) bool { return all.Needs(st, isOwn) && !slices.Contains(needed, st) }), seeded
+}
+
+// Needs reports whether a stage passes a test, or any that it needs does.
+func (all Stages) Needs(s *Stage, test func(*Stage) bool) bool {
+	return slices.ContainsFunc(withUpstream([]*Stage{s}, all.Upstream), test)
+}
+
+// ShardedOwn names the user's stages that shards run.
+func (all Stages) ShardedOwn() (names []string) {
+	for _, st := range slices.Concat(all.sharded()) {
+		if st.Own {
+			names = append(names, st.Name)
+		}
+	}
+	return names
 }
 
 // tasksOf lists the stages' tasks for the i-th of n seeds.

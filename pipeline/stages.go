@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.org/repro/pipeline/digest"
+	"example.org/repro/pipeline/manifest"
 	"example.org/repro/pipeline/param"
 	"example.org/repro/pipeline/stage"
 )
@@ -36,6 +37,8 @@ type Binding struct {
 	Seed    int32 // the first
 	Variant string
 	Files   *Snapshot
+	// Axes has, for a stage that gathers, the columns that the sweep gives each input table.
+	Axes map[string][]manifest.Axis
 }
 
 // Job is a stage with its parameters, ready to run for any seed.
@@ -47,7 +50,9 @@ type Job struct {
 	Software []string
 	// Volatile is the reason why no key can cover the job, which then always runs. It is empty for most.
 	Volatile string
-	Run      func(env *stage.Env, seed int32) error
+	// Witness, if set, is asked before the job's results are cached.
+	Witness Witness
+	Run     func(env *stage.Env, seed int32) error
 }
 
 // Stages is what a graph is planned from. Each comes after those whose tables it reads.

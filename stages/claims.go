@@ -38,6 +38,6 @@ func (models Models) claimsStage() stage.Stage {
 			s.Reads, s.Packages = append(s.Reads, m.Paper.Tables()...), append(s.Packages, m.Paper.Packages()...)
 		}
 	}
-	s.Constants = fmt.Sprint(models.Judge(&source.Tables{}))
+	s.Constants = fmt.Sprint(models.fixed().Judge(&source.Tables{}))
 	return s
 }

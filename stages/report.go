@@ -25,9 +25,11 @@ func (models Models) reportStage() stage.Stage {
 		Gathers: true,
 		Follows: true,
 	}, func(env *stage.Env, p reportParams) error { return report.Draw(env, charts, p.Formats) })
-	s.Constants = fmt.Sprint(models.About())
+	s.Constants = fmt.Sprint(models.fixed().About())
 	for _, c := range models.Charts() {
 		s.Reads, s.Packages = append(s.Reads, c.Reads...), append(s.Packages, stage.PackageOf(c.Draw))
+	}
+	for _, c := range models.fixed().Charts() {
 		s.Constants += fmt.Sprint(c.Claim, c.Section, stage.NameOf(c.Draw))
 	}
 	return s

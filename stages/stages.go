@@ -10,6 +10,7 @@ import (
 
 	"example.org/repro/pipeline"
 	"example.org/repro/pipeline/codeid"
+	"example.org/repro/pipeline/manifest"
 	"example.org/repro/pipeline/stage"
 	"example.org/repro/pipeline/suggest"
 	"example.org/repro/results/chart"
@@ -31,6 +32,9 @@ type Model struct {
 	Charts []chart.Chart
 	// Readings are the rows of the robustness study.
 	Readings []Reading
+
+	// own is set in the model that stands for a user's statements.
+	own *manifest.Request
 }
 
 // Reading is one departure from a model's defaults. Its settings are written as for --set.
@@ -82,8 +86,8 @@ func (models Models) Stages() []stage.Stage {
 }
 
 func (models Models) shared() []stage.Stage {
-	if judging := models.claimsStage(); len(judging.Reads) > 0 {
-		return []stage.Stage{judging, models.reportStage()}
+	if slices.ContainsFunc(models, func(m Model) bool { return m.Paper != nil }) {
+		return []stage.Stage{models.claimsStage(), models.reportStage()}
 	}
 	return []stage.Stage{models.reportStage()}
 }
@@ -91,14 +95,17 @@ func (models Models) shared() []stage.Stage {
 // Compile readies the stages for the planner.
 func (models Models) Compile(module *codeid.Module) (pipeline.Stages, error) {
 	var compiled pipeline.Stages
-	for _, m := range slices.Concat(models, Models{{Stages: models.shared()}}) {
+	for i, m := range slices.Concat(models, Models{{Stages: models.shared()}}) {
 		for _, s := range m.Stages {
 			ready, err := pipeline.Compile(s, m.Variants, module)
 			if err == nil {
-				err = admit(compiled, ready)
+				err = admit(compiled, ready, s.Reads)
 			}
 			if err != nil {
 				return nil, fmt.Errorf("stage %s: %w", s.Name, err)
+			}
+			if i == len(models) {
+				models.keyOwn(ready)
 			}
 			compiled = append(compiled, ready)
 		}
@@ -107,7 +114,7 @@ func (models Models) Compile(module *codeid.Module) (pipeline.Stages, error) {
 }
 
 // admit refuses a stage that would be confused with an earlier one, or that reads a table before it is written.
-func admit(earlier pipeline.Stages, s *pipeline.Stage) error {
+func admit(earlier pipeline.Stages, s *pipeline.Stage, reads []stage.Table) error {
 	if slices.ContainsFunc(earlier, func(other *pipeline.Stage) bool { return other.Name == s.Name }) {
 		return errors.New("another stage has that name")
 	}
@@ -116,9 +123,10 @@ func admit(earlier pipeline.Stages, s *pipeline.Stage) error {
 			return fmt.Errorf("stage %s already writes a table %s", writer.Name, table)
 		}
 	}
-	for _, table := range s.Reads {
-		if earlier.Writer(table) == nil && !s.Gathers {
-			return fmt.Errorf("no earlier stage writes the table %s", table)
+	for _, table := range reads {
+		// A table without columns is one that a user names. Its stage may be the user's too, and is yet to be added.
+		if schema := table.Schema(); earlier.Writer(schema.Name) == nil && !s.Gathers && schema.Fields != nil {
+			return fmt.Errorf("no earlier stage writes the table %s", schema.Name)
 		}
 	}
 	return nil

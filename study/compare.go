@@ -72,6 +72,9 @@ func (s *Study) Check(ctx context.Context, order Order, options CompareOptions) 
 	if err != nil {
 		return nil, err
 	}
+	if set.builtIn && len(p.graph.Request.Models) == 0 {
+		return nil, errors.New("this study has no golden set yet; make one with `repro golden update`")
+	}
 	set.close() // held while the run is written, it could deadlock with an update that holds the output folder
 	run, verdict := p.run(ctx)
 	if run == nil {
@@ -116,8 +119,11 @@ func (s *Study) Accept(ctx context.Context, order Order, options CompareOptions)
 	if err != nil {
 		return nil, err
 	}
+	if verdict == ErrDiffers { //nolint:errorlint // a claim that fails is another kind of it
+		verdict = errors.New("a run that is not deterministic cannot be golden")
+	}
 	if verdict != nil {
-		return nil, errors.New("a run that is not deterministic cannot be golden")
+		return nil, verdict
 	}
 	fresh := s.reopen(run.Manifest)
 	defer fresh.close()
@@ -184,7 +190,7 @@ func (c comparer) compare(before, after *stored) (*Comparison, error) {
 	report, err := diff.Runs(old, fresh, diff.Options{Tolerances: c.tolerances})
 	var page bytes.Buffer
 	if err == nil && c.page {
-		err = diffpage.Write(&page, report, old, fresh, c.program.Models.Charts())
+		err = diffpage.Write(&page, report, old, fresh, c.program.Models.WithOwn(after.manifest.Request).Charts())
 	}
 	if err != nil {
 		return nil, err

@@ -63,6 +63,9 @@ func (s *Study) settings(r manifest.Request, decls []param.Decl) string {
 	for _, s := range r.Scripts {
 		parts = append(parts, "own stage "+s.Name)
 	}
+	if len(r.Claims) > 0 {
+		parts = append(parts, english.Plural(len(r.Claims), "own claim", ""))
+	}
 	if len(r.Stages) > 0 {
 		parts = append(parts, "only "+strings.Join(r.Stages, ", "))
 	}

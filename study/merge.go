@@ -16,16 +16,9 @@ import (
 func (s *Study) merge(out io.Writer, t manifest.Table) (rows int, err error) {
 	parts := make([]table.Part, len(t.Parts))
 	for i, part := range t.Parts {
-		if len(part.At) != len(t.Axes) {
-			return 0, fmt.Errorf("table %s: a part does not fit the axes", t.Name)
-		}
 		parts[i].Load = func() ([]byte, error) { return s.Cache.Get(part.Hash) }
-		for a, axis := range t.Axes {
-			column, err := axis.Column(part.At[a])
-			if err != nil {
-				return 0, fmt.Errorf("table %s: %w", t.Name, err)
-			}
-			parts[i].Keys = append(parts[i].Keys, column)
+		if parts[i].Keys, err = manifest.Columns(t.Axes, part.At); err != nil {
+			return 0, fmt.Errorf("table %s: %w", t.Name, err)
 		}
 	}
 	if rows, err = table.Merge(out, parts); err != nil {

@@ -35,6 +35,8 @@ type Order struct {
 	Rerun bool
 	// Push uploads the results to the remote.
 	Push bool
+	// Strict makes ErrDiffers the verdict if a claim fails, for any seed at any point.
+	Strict bool
 }
 
 // chooseModels also declares the parameters of the models that do not run, which a config may still set.
@@ -56,7 +58,10 @@ func (p *plan) chooseModels(from *stored) (idle []param.Decl, err error) {
 // request applies the order to the config, or to the run that it makes again.
 func (p *plan) request(b *config.Builder, from *stored) (manifest.Request, error) {
 	var err error
-	order, targets := p.order, p.order.Stages
+	order, targets, own := p.order, p.order.Stages, p.file.Own
+	if from != nil {
+		own = from.manifest.Request.Own
+	}
 	if from == nil {
 		err = b.Apply(p.file)
 	} else if err = b.Repeat(from.manifest.Request); err != nil {
@@ -83,7 +88,10 @@ func (p *plan) request(b *config.Builder, from *stored) (manifest.Request, error
 	if err == nil && order.Sweep && len(request.Points) == 0 {
 		err = errors.New("nothing to sweep; give --vary KEY=V1,V2, or a [sweep] section in the config")
 	}
-	request.Models = p.models.Names()
+	if err == nil && order.Robustness && len(request.Points) < 2 {
+		err = errors.New("there is no reading to try; add a [[reading]] to the config")
+	}
+	request.Models, request.Own = p.models.Names(), own
 	request.Stages = slices.Compact(slices.Sorted(slices.Values(targets)))
 	return request, err
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -15,6 +16,7 @@ import (
 	"example.org/repro/pipeline/digest"
 	"example.org/repro/pipeline/home"
 	"example.org/repro/pipeline/manifest"
+	"example.org/repro/pipeline/param"
 	"example.org/repro/pipeline/remote"
 	"example.org/repro/pipeline/script"
 	"example.org/repro/results/folder"
@@ -29,6 +31,7 @@ type purpose int
 
 const (
 	toRun    purpose = iota // they are started here
+	toShard                 // only those of the stages that shards run are started
 	toSubmit                // they are started elsewhere, and so must be allowed too
 	toLook                  // they are not started
 )
@@ -40,6 +43,7 @@ type plan struct {
 	started time.Time
 	file    *config.File
 	models  stages.Models
+	host    *script.Host
 	graph   *pipeline.Graph
 	// tasks are the graph's, or the shard's.
 	tasks  []*pipeline.Task
@@ -65,7 +69,7 @@ func (s *Study) plan(ctx context.Context, order Order, purpose purpose) (*plan, 
 		}
 		defer from.close()
 	}
-	if purpose != toLook {
+	if purpose == toRun || purpose == toSubmit {
 		if err := cmp.Or(order.checkAllowed(from), folder.CheckWritable(s.options.Out, false)); err != nil {
 			return nil, err
 		}
@@ -75,6 +79,11 @@ func (s *Study) plan(ctx context.Context, order Order, purpose purpose) (*plan, 
 	}
 	if p.tasks, err = p.graph.Shard(order.Shard); err != nil {
 		return nil, err
+	}
+	if purpose == toShard || purpose == toSubmit {
+		if err := p.checkShardable(); err != nil {
+			return nil, err
+		}
 	}
 	p.remote, err = s.openRemote(p.file, remote.Options{Create: order.Push})
 	if p.remote != nil {
@@ -96,31 +105,28 @@ func (p *plan) expand(ctx context.Context, from *stored, purpose purpose) (*pipe
 	if err != nil {
 		return nil, err
 	}
-	stages, err := p.models.Compile(module)
+	decls, err := Program{Models: p.models}.Params()
 	if err != nil {
 		return nil, err
-	}
-	host := &script.Host{Context: ctx, Module: module}
-	if purpose != toRun {
-		host.Recall = p.recallEnvironment
 	}
 	scripts, err := p.scripts(from)
-	if err == nil {
-		stages, err = script.Add(stages, withDirs(scripts, home.Expand), host)
-	}
-	if blamed, ok := errors.AsType[*script.Error](err); ok && from == nil {
-		err = fmt.Errorf("%s: %w", p.file.Where("stage."+strconv.Itoa(blamed.Index)), err)
-	}
 	if err != nil {
+		return nil, p.locate(err, from)
+	}
+	for i := range scripts {
+		scripts[i] = script.Respell(scripts[i], home.ShortenAll)
+		decls = append(decls, script.Params(scripts[i])...)
+		idle = slices.DeleteFunc(idle, func(d param.Decl) bool { // a key that the stage lacks must not pass for an idle model's
+			return len(scripts[i].Params) > 0 && strings.HasPrefix(string(d.Key), scripts[i].Name+".")
+		})
+	}
+	builder := config.NewBuilder(decls, idle...)
+	request, errRequest := p.request(builder, from)
+	request.Scripts, p.models = withDirs(scripts, home.Shorten), p.models.WithOwn(request)
+	stages, err := p.stages(ctx, module, scripts, from, purpose)
+	if err := cmp.Or(err, errRequest); err != nil { // a fault in a stage may be why its parameters are unknown
 		return nil, err
 	}
-
-	builder := config.NewBuilder(stages.Params(), idle...)
-	request, err := p.request(builder, from)
-	if err != nil {
-		return nil, err
-	}
-	request.Scripts = withDirs(scripts, home.Shorten)
 	files := &pipeline.Snapshot{}
 	files.Source = func(path string) ([]byte, error) {
 		// A file that the order itself names is taken from this machine, even if the stored run read one of that name.
@@ -130,16 +136,59 @@ func (p *plan) expand(ctx context.Context, from *stored, purpose purpose) (*pipe
 		return p.input(from, path)
 	}
 	graph, err := pipeline.Plan(stages, request, files)
-	if err == nil && purpose == toRun {
+	if err != nil {
+		return nil, builder.Locate(err)
+	}
+	if purpose == toRun {
 		keepMemo()
 	}
-	return graph, builder.Locate(err)
+	return graph, p.models.CheckOwn(graph)
+}
+
+// stages joins the user's to the models'.
+func (p *plan) stages(ctx context.Context, module *codeid.Module, scripts []manifest.Script, from *stored, purpose purpose) (pipeline.Stages, error) {
+	stages, err := p.models.Compile(module)
+	if err != nil {
+		return nil, err
+	}
+	p.host = &script.Host{Context: ctx, Module: module, Elsewhere: purpose == toSubmit}
+	if stages, err = script.Add(stages, withDirs(scripts, home.Expand), p.host); err != nil {
+		return nil, p.locate(err, from)
+	}
+	if purpose != toRun {
+		p.host.Recall = p.recallEnvironment
+	}
+	if purpose == toShard || purpose == toSubmit {
+		p.host.Asked = stages.ShardedOwn()
+	}
+	if len(p.host.Asked) > 0 {
+		err = p.order.checkAllowed(from)
+	}
+	return stages, err
+}
+
+// locate adds the config's line to an error that blames one of the user's stages.
+func (p *plan) locate(err error, from *stored) error {
+	if blamed, ok := errors.AsType[*script.Error](err); ok && from == nil {
+		return fmt.Errorf("%s: %w", p.file.Where("stage."+strconv.Itoa(blamed.Index)), err)
+	}
+	return err
+}
+
+// checkShardable refuses to share out work that the gathering run would have to do again.
+func (p *plan) checkShardable() error {
+	for _, t := range p.graph.Tasks {
+		if t.Volatile() != "" && slices.Contains(p.host.Asked, t.Stage.Name) {
+			return fmt.Errorf("stage %s cannot be run in shards, since its results are not cached: %s", t.Stage.Name, t.Volatile())
+		}
+	}
+	return nil
 }
 
 // scripts gives the user's stages, each with the names of its files.
 func (p *plan) scripts(from *stored) ([]manifest.Script, error) {
 	if from != nil && !from.followsProject() {
-		return from.manifest.Request.Scripts, nil
+		return slices.Clone(from.manifest.Request.Scripts), nil
 	}
 	current, err := script.Expand(withDirs(p.file.Stages, home.Expand))
 	if from == nil || err != nil {

@@ -99,7 +99,7 @@ func (p *plan) stageFiles(staging *folder.Staging, m *manifest.Manifest, result 
 		}
 	}
 	page, err := report.Page(report.Run{
-		Manifest: m, Load: p.Cache.Get, Models: run.Models, Findings: run.Findings,
+		Manifest: m, Load: p.Cache.Get, Merged: p.merged, Models: run.Models, Findings: run.Findings,
 		Params: result.Graph.Stages.Params(), Stages: stageGraph(result.Graph),
 	})
 	return add(manifest.ReportName, page, err)
@@ -130,7 +130,7 @@ func stageGraph(g *pipeline.Graph) []report.Stage {
 		if !slices.ContainsFunc(g.Tasks, func(t *pipeline.Task) bool { return t.Stage == stage }) {
 			continue
 		}
-		s := report.Stage{Name: stage.Name, Doc: stage.Doc, Own: stage.Own}
+		s := report.Stage{Name: stage.Name, Doc: stage.Doc, Own: stage.Own, Writes: stage.Writes}
 		for _, writer := range g.Stages.Upstream(stage) {
 			s.Reads = append(s.Reads, writer.Name)
 		}

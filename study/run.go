@@ -1,7 +1,9 @@
 package study
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -42,11 +44,11 @@ func (r *Run) Table(name string) (*table.Table, error) {
 }
 
 // Run computes what the cache lacks, and writes the output folder. Its verdict is an error if a point of a sweep
-// failed, and ErrDiffers if a task is known to be non-deterministic.
+// failed, and ErrDiffers if a task is known to be non-deterministic, or a claim fails a strict run.
 func (s *Study) Run(ctx context.Context, order Order) (*Run, error) {
 	purpose := toRun
-	if order.Shard != "" { // it has none of the user's stages
-		purpose = toLook
+	if order.Shard != "" {
+		purpose = toShard
 	}
 	p, err := s.plan(ctx, order, purpose)
 	if err != nil {
@@ -67,6 +69,7 @@ func (s *Study) Status(ctx context.Context, order Order) (*pipeline.Result, erro
 }
 
 func (p *plan) run(ctx context.Context) (*Run, error) {
+	defer p.host.Close()
 	run := &Run{study: p.Study}
 	result, err := p.engine.Run(ctx, p.graph, p.tasks, func(result *pipeline.Result) error {
 		if p.order.Shard != "" {
@@ -81,7 +84,35 @@ func (p *plan) run(ctx context.Context) (*Run, error) {
 		return nil, err
 	}
 	run.Result, run.Elapsed = result, time.Since(p.started)
-	return run, verdict(result)
+	return run, cmp.Or(verdict(result), p.claimsVerdict(run))
+}
+
+// errClaimFails is a kind of ErrDiffers.
+var errClaimFails = fmt.Errorf("a claim fails: %w", ErrDiffers)
+
+// claimsVerdict names the claims that fail a strict run. One that judges no claim cannot pass.
+func (p *plan) claimsVerdict(run *Run) (verdict error) {
+	if !p.order.Strict || p.order.Shard != "" {
+		return nil
+	}
+	if len(run.Findings.Claims()) == 0 {
+		return errors.New("--strict: this run judges no claim")
+	}
+	for _, c := range run.Findings.Claims() {
+		failing := slices.DeleteFunc(slices.Clone(run.Findings), func(at findings.AtPoint) bool {
+			return at.Claim(c.ID) == nil || !at.Claim(c.ID).Failing()
+		})
+		if len(failing) == 0 {
+			continue
+		}
+		place := ""
+		if run.Findings.IsSweep() {
+			place = fmt.Sprintf(" at %d of %d points, first at %s", len(failing), len(run.Findings), failing[0].Name())
+		}
+		p.log.Error().Msgf("the claim %s fails%s. %s", c.ID, place, failing[0].Claim(c.ID).Reason)
+		verdict = errClaimFails
+	}
+	return verdict
 }
 
 // finish writes the output folder, and reads what the run ends with.

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -51,6 +52,11 @@ func (s *Study) Submit(ctx context.Context, order Order, options SubmitOptions) 
 	// The jobs start from an archive without results, so that later edits do not reach them.
 	frozen := &manifest.Manifest{Request: p.graph.Request, Tasks: []manifest.TaskEntry{}}
 	queued, err := submission.Submit(ctx, func(file string) error {
+		for _, i := range submission.Missing { // an empty receipt tells of a shard that never started
+			if err := os.WriteFile(submission.Folder.Receipt(strconv.Itoa(i)), nil, 0o666); err != nil {
+				return err
+			}
+		}
 		return archive.Write(file, contents(frozen, p.graph.Stages.Params(), p.graph.Files.Read), false)
 	})
 	return submission, queued, err
@@ -68,8 +74,7 @@ func (p *plan) submission(ctx context.Context, options SubmitOptions) (*slurm.Su
 		Settings: p.file.Slurm, Shards: n,
 		Folder: slurm.Folder(filepath.Join(out, "slurm", p.started.Format("20060102-150405-")+strings.ToLower(rand.Text()[:4]))),
 		// Neither the config nor the environment may name another remote by the time that a job starts.
-		Flags:       []string{"--config", os.DevNull, "--cache", cacheDir, "--out", out, "--remote="},
-		GatherFlags: []string{"--allow-commands"},
+		Flags: []string{"--config", os.DevNull, "--cache", cacheDir, "--out", out, "--allow-commands", "--remote="},
 	}
 	if r := p.remote; r != nil {
 		s.Flags[len(s.Flags)-1] += r.Location
@@ -77,6 +82,9 @@ func (p *plan) submission(ctx context.Context, options SubmitOptions) (*slurm.Su
 	}
 	if p.order.Push {
 		s.GatherFlags = append(s.GatherFlags, "--push")
+	}
+	if p.order.Strict {
+		s.GatherFlags = append(s.GatherFlags, "--strict")
 	}
 	if options.JSON {
 		s.GatherFlags = append(s.GatherFlags, "--json")
@@ -113,12 +121,21 @@ func (s *Study) Gather(ctx context.Context, order Order, folder slurm.Folder, sh
 	}
 	lacks := p.lacking(ctx)
 	var unfinished []string
+	unusable := 0
 	for i, tasks := range pipeline.NewSplit(p.graph).Shards(shards) {
 		tasks = slices.DeleteFunc(tasks, func(t *pipeline.Task) bool { return !lacks(t) })
-		if len(tasks) > 0 && !reportsFailure(folder.Receipt(strconv.Itoa(i))) {
+		switch receipt := readReceipt(folder.Receipt(strconv.Itoa(i))); {
+		case len(tasks) == 0 || receipt == failedTask:
+		case receipt != cutShort && !slices.ContainsFunc(tasks, func(t *pipeline.Task) bool { return !p.needsOwn(t) }):
+			unusable++
+		default:
 			unfinished = append(unfinished, fmt.Sprintf("array task %d lacks %s, from %s on; %s",
 				i, english.Plural(len(tasks), "task", ""), tasks[0].ID, lastWords(folder.TaskLog(strconv.Itoa(i)))))
 		}
+	}
+	if unusable > 0 && len(unfinished) == 0 {
+		p.log.Warn().Msgf("for %d of %s, your stages have no results from an environment like this node's, so they run here",
+			unusable, english.Plural(shards, "shard", ""))
 	}
 	missing := len(unfinished)
 	if missing == 0 {
@@ -131,12 +148,32 @@ func (s *Study) Gather(ctx context.Context, order Order, folder slurm.Folder, sh
 		missing, english.Plural(shards, "shard", ""), strings.Join(unfinished, "\n  "))
 }
 
-// reportsFailure reads what a shard printed with --json.
-func reportsFailure(receipt string) bool {
+// needsOwn reports whether a task's key depends on a user's program, and so on the machine.
+func (p *plan) needsOwn(t *pipeline.Task) bool {
+	return p.graph.Stages.Needs(t.Stage, func(s *pipeline.Stage) bool { return s.Own })
+}
+
+// receipt is how a shard ended.
+type receipt int
+
+const (
+	complete receipt = iota // or it was not submitted, as it had nothing to do
+	failedTask
+	cutShort
+)
+
+// readReceipt reads what a shard printed with --json.
+func readReceipt(file string) receipt {
 	type task struct{ Status pipeline.Status }
 	var shard struct{ Stages []task }
-	data, _ := os.ReadFile(receipt)
-	return json.Unmarshal(data, &shard) == nil && slices.Contains(shard.Stages, task{pipeline.Failed})
+	switch data, err := os.ReadFile(file); {
+	case errors.Is(err, fs.ErrNotExist):
+	case json.Unmarshal(data, &shard) != nil:
+		return cutShort
+	case slices.Contains(shard.Stages, task{pipeline.Failed}):
+		return failedTask
+	}
+	return complete
 }
 
 // lastWords quotes a log's last line, which is where repro or Slurm says why a job ended.

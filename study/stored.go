@@ -24,6 +24,7 @@ type stored struct {
 	// files has the run's folder; it is nil until needed for a run that only the cache holds.
 	files   fs.FS
 	release func()
+	builtIn bool
 	// archived marks an archive, and inputs names the input files among files.
 	archived bool
 	inputs   map[digest.Hash]string
@@ -138,7 +139,7 @@ func (s *Study) openGolden() (*stored, error) {
 		return openArchive(dir)
 	case s.options.Golden == "" && s.program.Golden != nil:
 		m, err := folder.ReadManifest(s.program.Golden)
-		return &stored{name: "the built-in golden set", manifest: m, files: s.program.Golden}, err
+		return &stored{name: "the built-in golden set", manifest: m, files: s.program.Golden, builtIn: true}, err
 	}
 	set, err := openFolder(dir)
 	if errors.Is(err, folder.ErrNoRun) {

@@ -141,7 +141,7 @@ func (s *Study) Pull(ctx context.Context, order Order) (*pipeline.Result, error)
 		if len(o.Tables) > 0 { // the cache has a record, which the remote's may contradict
 			unfetched = append(unfetched, o.Key)
 		}
-		if o.Task.Stage.Own {
+		if p.needsOwn(o.Task) {
 			own = append(own, o.ID)
 		} else {
 			lacking = append(lacking, o.ID)
@@ -149,7 +149,7 @@ func (s *Study) Pull(ctx context.Context, order Order) (*pipeline.Result, error)
 	}
 	s.markConflicts(r.Compare(ctx, unfetched), false)
 	if len(own) > 0 {
-		s.log.Warn().Msgf("not pulled: %s of your own, whose keys depend on the programs here", english.Plural(len(own), "task", ""))
+		s.log.Warn().Msgf("not pulled: %s of your own or after them, whose keys depend on the programs here", english.Plural(len(own), "task", ""))
 	}
 	if len(lacking) > 0 {
 		return result, fmt.Errorf("the remote has no intact result for %s, such as %s", english.Plural(len(lacking), "task", ""), lacking[0])

@@ -46,6 +46,7 @@ type Request struct {
 	Inputs digest.Index `json:"inputs,omitempty"`
 	// Scripts are the users' own stages.
 	Scripts []Script `json:"scripts,omitempty"`
+	Own
 	// Stages limits the run to these stages and what they need. It is empty for a whole run.
 	Stages []string `json:"stages,omitempty"`
 }

@@ -6,6 +6,8 @@ import "example.org/repro/pipeline/param"
 type Script struct {
 	Name    string   `toml:"name" json:"name"`
 	Command []string `toml:"command" json:"command"`
+	// Per is PerSeed or PerSweep, or empty for a stage that runs once at each point.
+	Per string `toml:"per,omitempty" json:"per,omitempty"`
 	// Dir is the slash-separated folder of the config, which Files and Lock are relative to.
 	Dir string `toml:"-" json:"dir"`
 	// Files has patterns in a config, and the names that they matched in a manifest.
@@ -21,6 +23,12 @@ type Script struct {
 	Lock    string   `toml:"lock" json:"lock,omitempty"`
 	Version []string `toml:"version" json:"version,omitempty"`
 }
+
+// The values of Script.Per.
+const (
+	PerSeed  = "seed"
+	PerSweep = "sweep"
+)
 
 // ScriptOutput declares a table that a user's stage writes.
 type ScriptOutput struct {

@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"errors"
 	"slices"
 	"strconv"
 
@@ -41,4 +42,16 @@ func (a Axis) Column(text string) (*table.Column, error) {
 		return table.Constant(a.Name, value), err
 	}
 	return table.Constant(a.Name, text), nil
+}
+
+// Columns is a place on the axes, as Part.At has it, as the columns that go before a part's own.
+func Columns(axes []Axis, at []string) (columns []*table.Column, err error) {
+	if len(at) != len(axes) {
+		return nil, errors.New("a part does not fit the axes")
+	}
+	columns = make([]*table.Column, len(axes))
+	for i := 0; i < len(axes) && err == nil; i++ {
+		columns[i], err = axes[i].Column(at[i])
+	}
+	return columns, err
 }

@@ -82,7 +82,7 @@ func (c *censor) addSecret(value, mark string) {
 func (c censor) withFolder(folder, mark string) censor {
 	c.rules = slices.Clone(c.rules)
 	resolved, _ := filepath.EvalSymlinks(folder)
-	for _, name := range []string{folder, filepath.ToSlash(folder), resolved} {
+	for _, name := range slices.Compact([]string{folder, filepath.ToSlash(folder), resolved}) {
 		if name = filepath.Clean(name); filepath.Dir(name) != name {
 			c.rules = append(c.rules, rule{len(name), regexp.MustCompile(escaped(name) + `(?P<after>[^\w-]|$)`), mark})
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"example.org/repro/pipeline"
+	"example.org/repro/pipeline/manifest"
 	"example.org/repro/pipeline/stage"
 	"example.org/repro/pipeline/table"
 	"example.org/repro/pipeline/tabletext"
@@ -30,8 +31,8 @@ const (
 )
 
 // collect takes in what the program left in its scratch folder.
-func (v *invocation) collect(dir string, env *stage.Env) error {
-	if err := v.collectTables(filepath.Join(dir, outputsDir), env); err != nil {
+func (v *invocation) collect(dir string, env *stage.Env, seed int32) error {
+	if err := v.collectTables(filepath.Join(dir, outputsDir), env, seed); err != nil {
 		return err
 	}
 	return v.collectFigures(filepath.Join(dir, figuresDir), env)
@@ -46,7 +47,7 @@ func reserve(env *stage.Env, bytes int64) error {
 }
 
 // collectTables checks each output and rewrites it in canonical form.
-func (v *invocation) collectTables(dir string, env *stage.Env) error {
+func (v *invocation) collectTables(dir string, env *stage.Env, seed int32) error {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		return err
@@ -61,7 +62,12 @@ func (v *invocation) collectTables(dir string, env *stage.Env) error {
 		case env.Tables[name] != nil:
 			return fmt.Errorf("it wrote both %s.arrow and %[1]s.csv", name)
 		}
-		if env.Tables[name], err = canonical(filepath.Join(dir, entry.Name()), output.Key, env); err != nil {
+		if file := filepath.Join(dir, entry.Name()); v.Per == manifest.PerSeed {
+			env.Tables[name], err = seeded(file, output.Key, env, seed)
+		} else {
+			env.Tables[name], err = canonical(file, output.Key, env)
+		}
+		if err != nil {
 			return fmt.Errorf("%s: %w", shown, err)
 		}
 	}
@@ -71,6 +77,34 @@ func (v *invocation) collectTables(dir string, env *stage.Env) error {
 		}
 	}
 	return nil
+}
+
+// seeded is canonical with the column seed in front, and in the key if there is one. The program may have written it.
+func seeded(name string, key []string, env *stage.Env, seed int32) ([]byte, error) {
+	const column = string(manifest.SeedKey)
+	own := slices.DeleteFunc(slices.Clone(key), func(name string) bool { return name == column })
+	data, err := canonical(name, own, env)
+	if err != nil {
+		return nil, err
+	}
+	t, err := table.Parse(data)
+	if err != nil {
+		return nil, err
+	}
+	written := t.Column(column)
+	for row := 0; written != nil && row < t.Len(); row++ {
+		if written.Text(row) != fmt.Sprint(seed) {
+			return nil, fmt.Errorf("its column seed has %q, but this is seed %d; leave the column out, as repro adds it", written.Text(row), seed)
+		}
+	}
+	if len(key) > 0 {
+		key = append([]string{column}, own...)
+	}
+	columns := []*table.Column{table.NewColumn(column, slices.Repeat([]int32{seed}, t.Len()), nil)}
+	if t, err = table.New(append(columns, slices.DeleteFunc(t.Columns, func(c *table.Column) bool { return c == written })...), key); err != nil {
+		return nil, err
+	}
+	return t.Encode()
 }
 
 func canonical(name string, key []string, env *stage.Env) ([]byte, error) {

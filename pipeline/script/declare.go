@@ -27,9 +27,8 @@ type Error struct {
 func (e *Error) Error() string { return strings.TrimSpace("stage "+e.Name) + ": " + e.Err.Error() }
 func (e *Error) Unwrap() error { return e.Err }
 
-// Add checks the scripts and appends a stage for each to the model, after those that it reads from.
+// Add checks the scripts and adds a stage for each to the model. Every stage then comes after those that it reads from.
 func Add(model pipeline.Stages, scripts []manifest.Script, host *Host) (pipeline.Stages, error) {
-	builtIn := len(model)
 	for i, s := range scripts {
 		if err := check(model, s); err != nil {
 			return nil, &Error{i, s.Name, err}
@@ -37,6 +36,7 @@ func Add(model pipeline.Stages, scripts []manifest.Script, host *Host) (pipeline
 		model = append(model, &pipeline.Stage{
 			Name: s.Name, Doc: "Runs " + CommandLine(s.Command) + ".", Reads: s.Inputs,
 			Writes: slices.Sorted(maps.Keys(s.Outputs)), Params: Params(s), Own: true,
+			PerSeed: s.Per == manifest.PerSeed, Gathers: s.Per == manifest.PerSweep,
 			Prepare: func(b pipeline.Binding) (*pipeline.Job, error) { return host.prepare(s, b) },
 		})
 	}
@@ -51,22 +51,26 @@ func Add(model pipeline.Stages, scripts []manifest.Script, host *Host) (pipeline
 			}
 		}
 	}
-	if stuck := sortStages(model, builtIn); stuck != nil {
-		i := slices.IndexFunc(scripts, func(s manifest.Script) bool { return s.Name == stuck.Name })
-		return nil, &Error{i, stuck.Name, errors.New("its inputs lead in a circle")}
+	stuck := sortStages(model)
+	for i, s := range scripts {
+		isThis := func(node *pipeline.Stage) bool { return node.Name == s.Name }
+		for _, input := range s.Inputs {
+			if writer := stuck.Writer(input); writer != nil && model.Needs(writer, isThis) {
+				return nil, &Error{i, s.Name, fmt.Errorf("its inputs lead in a circle: stage %s, which writes %s, needs this one", writer.Name, input)}
+			}
+		}
 	}
 	return model, nil
 }
 
-// sortStages orders the stages from start on by what they read, and otherwise keeps their order. It gives a stage that
-// has no place, if there is one.
-func sortStages(model pipeline.Stages, start int) *pipeline.Stage {
-	for pending := model[start:]; len(pending) > 0; pending = pending[1:] {
+// sortStages orders the stages by what they read, and otherwise keeps their order. It gives those that have no place.
+func sortStages(model pipeline.Stages) pipeline.Stages {
+	for pending := model; len(pending) > 0; pending = pending[1:] {
 		next := slices.IndexFunc(pending, func(node *pipeline.Stage) bool {
 			return !slices.ContainsFunc(model.Upstream(node), func(writer *pipeline.Stage) bool { return slices.Contains(pending, writer) })
 		})
 		if next < 0 {
-			return pending[0]
+			return pending
 		}
 		node := pending[next]
 		copy(pending[1:next+1], pending[:next])
@@ -91,6 +95,10 @@ func check(model pipeline.Stages, s manifest.Script) error {
 		return errors.New(`it needs a command, such as ["python3", "analysis.py"]`)
 	case s.Format != "" && s.Format != "arrow" && s.Format != "csv":
 		return fmt.Errorf(`format is "arrow" or "csv", not %q`, s.Format)
+	case s.Per != "" && s.Per != manifest.PerSeed && s.Per != manifest.PerSweep:
+		return fmt.Errorf("per is %q or %q, not %q", manifest.PerSeed, manifest.PerSweep, s.Per)
+	case s.Per == manifest.PerSeed && s.Params[manifest.SeedKey] != "":
+		return errors.New("params: repro sets seed itself; list the seeds at the top of the config, as in seeds = \"1-20\"")
 	case len(s.Version) > 0 && s.Version[0] == "":
 		return errors.New(`version needs a command, such as ["julia", "--version"]`)
 	}
@@ -139,4 +147,26 @@ func Params(s manifest.Script) []param.Decl {
 		decls = append(decls, d)
 	}
 	return decls
+}
+
+// Respell applies home.ShortenAll or home.ExpandAll to the texts that a script gives its programs.
+func Respell(s manifest.Script, spell func(string) string) manifest.Script {
+	each := func(words []string) []string {
+		words = slices.Clone(words)
+		for i := range words {
+			words[i] = spell(words[i])
+		}
+		return words
+	}
+	s.Command, s.Version, s.Params = each(s.Command), each(s.Version), maps.Clone(s.Params)
+	for key, value := range s.Params {
+		var texts []string
+		if strings.HasPrefix(string(value), `"`) {
+			s.Params[key] = param.Text(spell(value.String()))
+		} else if json.Unmarshal([]byte(value), &texts) == nil {
+			list, _ := json.Marshal(each(texts)) // strings cannot fail
+			s.Params[key] = param.Value(list)
+		}
+	}
+	return s
 }

@@ -3,12 +3,12 @@ package script
 import (
 	"context"
 	"fmt"
-	"maps"
 	"os"
 	"os/exec"
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 
 	"example.org/repro/pipeline/digest"
 	"example.org/repro/pipeline/manifest"
@@ -17,6 +17,8 @@ import (
 
 // environment is where a program runs.
 type environment struct {
+	// probedFor is the first of the scripts that share it.
+	probedFor   manifest.Script
 	program     string
 	variables   []string
 	fingerprint digest.Index
@@ -25,6 +27,8 @@ type environment struct {
 	software []string
 	censor   censor
 	hashes   *fileHashes
+	// edited is when a module last changed, which gives away an edit that was undone.
+	edited time.Time
 }
 
 // passedOn are the variables that programs need in order to start and to find their packages. What they lead to is in
@@ -50,7 +54,7 @@ func fixed() []string {
 // declaredEnvironment has all that can be known without starting a program.
 func declaredEnvironment(s manifest.Script, hashes *fileHashes) *environment {
 	e := &environment{
-		program: localName(s.Command[0], runtime.GOOS, exec.LookPath), variables: fixed(), censor: newCensor(s.Env), hashes: hashes,
+		probedFor: s, program: localName(s.Command[0], runtime.GOOS, exec.LookPath), variables: fixed(), censor: newCensor(s.Env), hashes: hashes,
 		fingerprint: digest.Index{"platform": digest.Of([]byte(runtime.GOOS + "/" + runtime.GOARCH))},
 	}
 	for _, name := range slices.Concat(passedOn, s.Env) {
@@ -67,11 +71,12 @@ func declaredEnvironment(s manifest.Script, hashes *fileHashes) *environment {
 
 func (h *Host) environment(s manifest.Script) (*environment, error) {
 	question := fmt.Sprintf("%q", [][]string{{s.Dir, s.Command[0]}, s.Env, s.Version})
-	if known := h.probed[question]; known != nil {
+	recalled := h.Recall != nil && !slices.Contains(h.Asked, s.Name)
+	if known := h.probed[question]; known != nil && !recalled {
 		return known, nil
 	}
 	e := declaredEnvironment(s, &h.hashes)
-	if h.Recall != nil {
+	if recalled {
 		for name, hash := range h.Recall(s.Name) {
 			if _, declared := e.fingerprint[name]; !declared && !strings.HasPrefix(name, "$") && !strings.HasPrefix(name, namedData) {
 				e.fingerprint[name] = hash
@@ -79,7 +84,7 @@ func (h *Host) environment(s manifest.Script) (*environment, error) {
 		}
 		return e, nil
 	}
-	if err := e.probe(h.Context, s); err != nil {
+	if err := e.probe(h.Context, s); err != nil && !h.Elsewhere {
 		return nil, e.censor.error(err)
 	}
 	if h.probed == nil {
@@ -89,36 +94,47 @@ func (h *Host) environment(s manifest.Script) (*environment, error) {
 	return e, nil
 }
 
-// changed names the parts of the key that are no longer as they were. Unlike the stage's files, an environment and
-// outside data cannot be copied.
-func (v *invocation) changed(ctx context.Context) ([]string, error) {
-	now := declaredEnvironment(v.Script, v.hashes)
-	if err := now.probe(ctx, v.Script); err != nil {
-		return nil, err
+// differences names the parts of a fingerprint that are no longer as they were.
+func differences(before, now digest.Index) (names []string) {
+	for _, change := range (&manifest.Action{Environment: now}).Changes(&manifest.Action{Environment: before}) {
+		names = append(names, change.Name)
 	}
-	data, _ := v.outsideData(ctx, v.Script, v.told)
-	maps.Copy(data, now.fingerprint)
-	var names []string
-	for _, change := range (&manifest.Action{Environment: data}).Changes(&manifest.Action{Environment: v.keyed}) {
-		if !v.alwaysRuns || !strings.HasPrefix(change.Name, namedData) {
-			names = append(names, change.Name)
-		}
-	}
-	return names, context.Cause(ctx)
+	return names
 }
 
-// checkUnchanged keeps a result from being stored under the key of an environment that it was not made in.
-func (v *invocation) checkUnchanged(env *stage.Env) error {
-	names, err := v.changed(env.Context)
-	if err != nil {
-		return err
+// notCached is no error, as the program may well write to the data itself.
+func notCached(name string) string {
+	return "The result is not cached, as " + name + " changed during the run."
+}
+
+// Recheck keeps a result from being stored under the key of an environment that it was not made in. Unlike the stage's
+// files, an environment cannot be copied.
+func (e *environment) Recheck(ctx context.Context) (note string, err error) {
+	now := declaredEnvironment(e.probedFor, e.hashes)
+	if err := now.probe(ctx, e.probedFor); err != nil {
+		return "", e.censor.error(err)
+	}
+	names := differences(e.fingerprint, now.fingerprint)
+	if !now.edited.Equal(e.edited) {
+		names = append(names, "a module")
 	}
 	for _, name := range names {
-		if name != looseData && !strings.HasPrefix(name, namedData) {
-			return fmt.Errorf("%s changed during the run, so the result was not stored; run it again", name)
+		if name != looseData {
+			return "", fmt.Errorf("%s changed during the run, so the result was not stored; run it again", name)
 		}
-		env.Unkeyed = true // no error, as the program may well write there itself
-		env.Note("The result is not cached, as %s changed during the run.", name)
+		note = notCached(name)
 	}
-	return nil
+	return note, nil
+}
+
+// recheckData does the same for outside data. That starts no program, so it is done after every task.
+func (v *invocation) recheckData(env *stage.Env) {
+	if v.alwaysRuns {
+		return
+	}
+	now, _ := v.outsideData(env.Context, v.Script, v.told)
+	for _, name := range differences(v.data, now) {
+		env.Unkeyed = true
+		env.Note("%s", notCached(name))
+	}
 }

@@ -76,7 +76,9 @@ func ends(ctx context.Context, within time.Duration) bool {
 
 // ask runs a command that describes the environment.
 func (e *environment) ask(ctx context.Context, command []string, dir, input string) (string, error) {
-	f := newFamily("")
+	var w warden
+	defer w.close()
+	f := newFamily(&w, "")
 	defer f.close()
 	cmd := exec.CommandContext(ctx, command[0], command[1:]...)
 	cmd.Dir, cmd.Env, cmd.Stdin = dir, e.variables, strings.NewReader(input)

@@ -8,69 +8,142 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"syscall"
+	"time"
 )
 
 // family is a program with all its children: a process group.
 type family struct {
+	warden  *warden
 	scratch string
-	group   int
-	watcher *exec.Cmd
-	orders  io.Writer
+	// group is 0 before the start and after the end, when its number may be given to another.
+	group int
+	// strangers are the processes that were there before the start, in order.
+	strangers []string
+	started   time.Time
+	ended     bool
 }
 
-// watch is told of the group on its standard input, which closes however repro ends, kill -9 included.
-const watch = `while read -r line; do group=$line; done
-[ -z "$group" ] || kill -s KILL -- "-$group"
-[ -z "$1" ] || rm -rf -- "$1" || { sleep 1; rm -rf -- "$1"; }`
+// warden is one process that sees to it that no family, and no scratch folder, outlives repro.
+type warden struct {
+	mu      sync.Mutex
+	process *exec.Cmd
+	orders  io.WriteCloser
+	// slots has the families at work, and nil in the places that are free.
+	slots []*family
+}
 
-// newFamily sees to it that neither the family nor its scratch folder, if it has one, outlives repro.
-func newFamily(scratch string) *family {
-	f := &family{scratch: scratch, orders: io.Discard}
-	watcher := exec.Command("/bin/sh", "-c", watch, "repro-watcher", scratch)
-	watcher.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	// On a system without a shell, the program runs unwatched.
-	if orders, err := watcher.StdinPipe(); err == nil && watcher.Start() == nil {
-		f.watcher, f.orders = watcher, orders
+// watch is told of each slot's group and folder on its standard input, which closes however repro ends, kill -9 included.
+const watch = `temp=$1 last=0
+while read -r slot state; do eval "slot$slot=\$state"; last=$((slot > last ? slot : last)); done
+while [ "$last" -ge 0 ]; do
+	eval "set -- \$slot$last"
+	[ "${1:-0}" = 0 ] || kill -s KILL -- "-$1"
+	[ -z "$2" ] || rm -rf -- "$temp/$2" || { sleep 1; rm -rf -- "$temp/$2"; }
+	last=$((last - 1))
+done`
+
+// tell gives a family's state to the process, and with none frees its slot. Without a shell, programs run unwatched.
+func (w *warden) tell(f *family, state string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.process == nil {
+		w.process = exec.Command("/bin/sh", "-c", watch, "repro-watcher", filepath.Dir(f.scratch))
+		w.process.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+		if orders, err := w.process.StdinPipe(); err == nil && w.process.Start() == nil {
+			w.orders = orders
+		}
 	}
+	if !slices.Contains(w.slots, nil) {
+		w.slots = append(w.slots, nil)
+	}
+	slot := slices.Index(w.slots, f)
+	if slot < 0 {
+		slot = slices.Index(w.slots, nil)
+	}
+	if w.slots[slot] = f; state == "" {
+		w.slots[slot] = nil
+	}
+	if w.orders != nil {
+		fmt.Fprintln(w.orders, slot, state)
+	}
+}
+
+func (w *warden) close() {
+	if w.orders != nil {
+		_ = w.orders.Close()
+		_ = w.process.Wait()
+	}
+	w.process, w.orders = nil, nil
+}
+
+func newFamily(w *warden, scratch string) *family {
+	f := &family{warden: w, scratch: scratch}
+	f.report()
 	return f
+}
+
+func (f *family) report() {
+	_, folder := filepath.Split(f.scratch)
+	f.warden.tell(f, strconv.Itoa(f.group)+" "+folder)
+}
+
+// processes lists the numbers in /proc, if there is one.
+func processes() []string {
+	proc, err := os.Open("/proc")
+	if err != nil {
+		return nil
+	}
+	defer proc.Close()
+	names, _ := proc.Readdirnames(0)
+	return slices.DeleteFunc(names, func(name string) bool { return name[0] < '0' || name[0] > '9' })
 }
 
 func (f *family) start(cmd *exec.Cmd) error {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	f.strangers, f.started = processes(), time.Now()
+	slices.Sort(f.strangers)
 	if err := cmd.Start(); err != nil {
 		return err
 	}
 	f.group = cmd.Process.Pid
-	fmt.Fprintln(f.orders, f.group)
+	f.report()
 	return nil
 }
 
-func (f *family) alive() bool { return len(f.members()) > 0 }
+func (f *family) alive() bool {
+	f.ended = len(f.members()) == 0
+	return !f.ended
+}
 
 // members gives what kill takes. Where /proc tells, it leaves out the dead that nothing reaps, as in many containers,
 // and has the children that left the group but still work in the scratch folder.
 func (f *family) members() []int {
-	processes, _ := filepath.Glob("/proc/[0-9]*")
-	if len(processes) == 0 && syscall.Kill(-f.group, 0) == nil {
+	if len(f.strangers) == 0 && syscall.Kill(-f.group, 0) == nil {
 		return []int{-f.group}
 	}
 	scratch, errScratch := os.Stat(f.scratch)
+	brief := time.Since(f.started) < time.Second // later, a stranger's number may have gone to a child
 	var members []int
-	for _, process := range processes {
-		stat, _ := os.ReadFile(process + "/stat")
+	for _, name := range processes() {
+		if _, stranger := slices.BinarySearch(f.strangers, name); stranger && brief {
+			continue
+		}
+		stat, _ := os.ReadFile("/proc/" + name + "/stat")
 		fields := strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:])) // state, parent, group, session, terminal
 		if len(fields) < 5 || fields[0] == "Z" {
 			continue
 		}
 		member := fields[2] == strconv.Itoa(f.group)
 		if !member && errScratch == nil && fields[4] == "0" { // with a terminal, it is the user looking in
-			above, err := os.Stat(process + "/cwd/..")
+			above, err := os.Stat("/proc/" + name + "/cwd/..")
 			member = err == nil && os.SameFile(above, scratch)
 		}
-		if pid, err := strconv.Atoi(filepath.Base(process)); err == nil && member {
+		if pid, err := strconv.Atoi(name); err == nil && member {
 			members = append(members, pid)
 		}
 	}
@@ -79,17 +152,13 @@ func (f *family) members() []int {
 
 func (f *family) kill() {
 	_ = syscall.Kill(-f.group, syscall.SIGKILL)
-	if f.scratch != "" {
+	if f.scratch != "" && !f.ended {
 		for _, member := range f.members() {
 			_ = syscall.Kill(member, syscall.SIGKILL)
 		}
 	}
-	fmt.Fprintln(f.orders) // the group's number may now be given to another
+	f.group = 0
+	f.report()
 }
 
-func (f *family) close() {
-	if f.watcher != nil {
-		_ = f.watcher.Process.Kill()
-		_ = f.watcher.Wait()
-	}
-}
+func (f *family) close() { f.warden.tell(f, "") }

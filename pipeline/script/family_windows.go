@@ -19,8 +19,13 @@ type family struct {
 	}
 }
 
+// warden has no work here.
+type warden struct{}
+
+func (*warden) close() {}
+
 //go:noinline
-func newFamily(string) *family {
+func newFamily(*warden, string) *family {
 	f := &family{}
 	f.job, _ = windows.CreateJobObject(nil, nil)
 	limits := &f.limits

@@ -12,9 +12,9 @@ import (
 	"example.org/repro/pipeline"
 	"example.org/repro/pipeline/codeid"
 	"example.org/repro/pipeline/digest"
+	"example.org/repro/pipeline/home"
 	"example.org/repro/pipeline/manifest"
 	"example.org/repro/pipeline/param"
-	"example.org/repro/pipeline/stage"
 )
 
 // Host is the machine that scripts are prepared on.
@@ -22,13 +22,20 @@ type Host struct {
 	Context context.Context
 	// Module is repro's source: the code that hands a program its inputs and reads its outputs is part of the key.
 	Module *codeid.Module
-	// Recall, if set, keeps any program from being started. It gives the environment that a stage last ran in, which
-	// is then taken to be unchanged.
+	// Recall, if set, keeps the programs of all stages but those in Asked from being started. It gives the environment
+	// that a stage last ran in, which is then taken to be unchanged.
 	Recall func(stageName string) digest.Index
+	Asked  []string
+	// Elsewhere says that the stages will run on other machines, so that this one need not have their programs.
+	Elsewhere bool
 
 	probed map[string]*environment // by what the probe depends on
 	hashes fileHashes
+	warden warden
 }
+
+// Close ends the process that watches over the programs. They must have ended.
+func (h *Host) Close() { h.warden.close() }
 
 // prepare snapshots a script's files and fingerprints its environment.
 func (h *Host) prepare(s manifest.Script, b pipeline.Binding) (*pipeline.Job, error) {
@@ -40,8 +47,13 @@ func (h *Host) prepare(s manifest.Script, b pipeline.Binding) (*pipeline.Job, er
 }
 
 func (h *Host) bind(s manifest.Script, b pipeline.Binding) (*pipeline.Job, error) {
-	run := &invocation{Script: s, files: map[string][]byte{}}
-	job := &pipeline.Job{Files: digest.Index{}, Params: declaration(s)}
+	job := &pipeline.Job{Files: digest.Index{}, Params: declaration(s, b.Axes)}
+	s.Params = param.Values{}
+	for key, value := range b.Values {
+		s.Params[key[len(s.Name)+1:]] = value
+	}
+	s = Respell(s, home.ExpandAll)
+	run := &invocation{Script: s, files: map[string][]byte{}, axes: b.Axes, warden: &h.warden}
 	for _, name := range copied(s) {
 		source := path.Join(s.Dir, name)
 		data, err := b.Files.Read(source)
@@ -50,34 +62,33 @@ func (h *Host) bind(s manifest.Script, b pipeline.Binding) (*pipeline.Job, error
 		}
 		run.files[name], job.Files[name] = data, b.Files.Hashes()[source]
 	}
-	values := param.Values{}
-	for key, value := range b.Values {
-		values[key[len(s.Name)+1:]] = value
-	}
 	var err error
-	if run.files[paramsFile], err = json.Marshal(values); err != nil {
-		return nil, err
-	}
 	if run.environment, err = h.environment(s); err != nil {
 		return nil, err
 	}
-	run.told = told(s, values)
-	run.keyed, job.Volatile = run.outsideData(h.Context, s, run.told)
-	maps.Copy(run.keyed, run.fingerprint)
-	job.Environment, job.Software, job.Volatile = run.keyed, run.software, cmp.Or(uncovered(s), job.Volatile, run.volatile)
-	run.alwaysRuns = job.Volatile != ""
-	job.Run = func(env *stage.Env, _ int32) error { return run.run(env) }
+	run.told = told(s, s.Params)
+	run.data, job.Volatile = run.outsideData(h.Context, s, run.told)
+	job.Environment, job.Software, job.Witness = maps.Clone(run.data), run.software, run.environment
+	maps.Copy(job.Environment, run.fingerprint)
+	job.Volatile = cmp.Or(uncovered(s), job.Volatile, run.volatile)
+	run.alwaysRuns, job.Run = job.Volatile != "", run.run
 	job.Code, err = h.Module.Identity(packagePath)
 	return job, err
 }
 
 // declaration puts what the config says of a script into its key, under names that no parameter can have.
-func declaration(s manifest.Script) param.Values {
+func declaration(s manifest.Script, axes map[string][]manifest.Axis) param.Values {
 	outputs, _ := json.Marshal(s.Outputs) // strings cannot fail
 	values := param.Values{
 		param.Key(s.Name + " command"): param.Text(CommandLine(s.Command)),
 		param.Key(s.Name + " format"):  param.Text(cmp.Or(s.Format, "arrow")),
 		param.Key(s.Name + " outputs"): param.Text(string(outputs)),
+	}
+	if s.Per != "" {
+		values[param.Key(s.Name+" per")] = param.Text(s.Per)
+	}
+	for table, columns := range axes {
+		values[param.Key(s.Name+" axes of "+table)] = param.Text(fmt.Sprint(columns))
 	}
 	if len(s.Version) > 0 {
 		values[param.Key(s.Name+" version")] = param.Text(CommandLine(s.Version))

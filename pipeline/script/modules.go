@@ -33,8 +33,9 @@ const looseData = "the data beside Python's modules"
 // apart from them the loose data, which a module can read just as well.
 // Versions alone would miss an editable install, a package that was copied in, and one that was edited in place.
 // The hashes are those of names and contents, so two installations of the same packages share them.
-func hashModules(ctx context.Context, root string, hashes *fileHashes) (modules, data digest.Hash, err error) {
-	w := &moduleWalk{ctx: ctx, root: root, hashes: hashes, recorded: map[string]recordedFile{}}
+// It moves edited up to the time of the newest module.
+func hashModules(ctx context.Context, root string, hashes *fileHashes, edited *time.Time) (modules, data digest.Hash, err error) {
+	w := &moduleWalk{ctx: ctx, root: root, hashes: hashes, edited: edited, recorded: map[string]recordedFile{}}
 	entries, _ := os.ReadDir(root) // it may be a zip file
 	for _, entry := range entries {
 		if isMetadata(entry.Name()) {
@@ -55,6 +56,7 @@ type moduleWalk struct {
 	root     string
 	recorded map[string]recordedFile
 	hashes   *fileHashes
+	edited   *time.Time
 	listing  []byte
 	loose    []byte
 	files    int
@@ -107,6 +109,9 @@ func (w *moduleWalk) visit(name string, inPackage bool, above []fs.FileInfo) err
 		}
 	case !info.Mode().IsRegular():
 	case inPackage || name == "." || isModule(name):
+		if isModule(name) && info.ModTime().After(*w.edited) {
+			*w.edited = info.ModTime()
+		}
 		err = w.addFile(&w.listing, name, info)
 	case w.recorded[name].size > 0 || !isArchive(filepath.Join(w.root, name)):
 		err = w.addFile(&w.loose, name, info)

@@ -31,7 +31,7 @@ func site(t testing.TB) string {
 
 func modules(t *testing.T, dir string) digest.Hash {
 	t.Helper()
-	code, data, err := hashModules(t.Context(), dir, &fileHashes{})
+	code, data, err := hashModules(t.Context(), dir, &fileHashes{}, &time.Time{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -33,12 +33,14 @@ type interpreter struct {
 	libraries []string
 }
 
+var pythonName = regexp.MustCompile(`^(python|pypy|py)[0-9.]*t?$`)
+
 func interpreterOf(program string) *interpreter {
 	name := strings.TrimSuffix(strings.ToLower(filepath.Base(program)), ".exe")
 	switch {
 	case name == "rscript":
 		return &interpreter{"R", rProbe, []string{"R_HOME", "R_LIBS", "R_LIBS_USER", "R_LIBS_SITE", "CONDA_PREFIX"}}
-	case regexp.MustCompile(`^(python|pypy|py)[0-9.]*t?$`).MatchString(name):
+	case pythonName.MatchString(name):
 		return &interpreter{"Python", pythonProbe, []string{"PYTHONPATH", "PYTHONHOME", "PYTHONUSERBASE", "VIRTUAL_ENV", "PYENV_ROOT", "CONDA_PREFIX"}}
 	}
 	return nil
@@ -133,7 +135,7 @@ func (e *environment) learn(ctx context.Context, language, output string) error 
 		case kind == "package":
 			packages = append(packages, line...)
 		case kind == "modules":
-			modules, beside, err := hashModules(ctx, value, e.hashes)
+			modules, beside, err := hashModules(ctx, value, e.hashes, &e.edited)
 			if err != nil {
 				e.volatile = e.censor.text(fmt.Sprintf("it always runs, as %s can import from %s: %v", language, value, err))
 			}

@@ -64,7 +64,7 @@ func TestLargeOutputsAreRefusedUnread(t *testing.T) {
 			return nil
 		}
 		v := &invocation{Script: manifest.Script{Outputs: map[string]manifest.ScriptOutput{"t": {}}}}
-		if err := v.collect(dir, env); err == nil || !strings.Contains(err.Error(), c.want) || len(env.Files) > 0 {
+		if err := v.collect(dir, env, 0); err == nil || !strings.Contains(err.Error(), c.want) || len(env.Files) > 0 {
 			t.Errorf("%s of %d bytes: got %v, want %s", c.names, c.size, err, c.want)
 		}
 	}
@@ -81,7 +81,7 @@ func TestAbandonedScratchFoldersAreRemoved(t *testing.T) {
 	dir := t.TempDir()
 	t.Setenv("TMPDIR", dir)
 	t.Setenv("TMP", dir)
-	live, err := newTempDir()
+	live, err := newTempDir(&warden{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -15,10 +16,12 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 
 	"example.org/repro/pipeline/digest"
 	"example.org/repro/pipeline/manifest"
+	"example.org/repro/pipeline/param"
 	"example.org/repro/pipeline/stage"
 	"example.org/repro/pipeline/table"
 	"example.org/repro/pipeline/tabletext"
@@ -42,31 +45,40 @@ type invocation struct {
 	manifest.Script
 	*environment
 	files map[string][]byte
-	// told has the texts that may name outside data, and keyed the hashes of that data and of the environment.
+	// told has the texts that may name outside data, and data the hashes of what they name.
 	told       map[string][]string
-	keyed      digest.Index
+	data       digest.Index
 	alwaysRuns bool
+	// axes has the sweep's columns for each input, if the stage gathers.
+	axes   map[string][]manifest.Axis
+	warden *warden
 }
 
-func (v *invocation) run(env *stage.Env) error {
-	temp, err := newTempDir()
+func (v *invocation) run(env *stage.Env, seed int32) error {
+	temp, err := newTempDir(v.warden)
 	if err != nil {
 		return v.censor.error(err)
 	}
 	defer temp.remove()
-	censor := v.censor.withFolder(temp.path, "[scratch]")
-	return censor.error(v.runIn(temp, censor, env))
+	// Making it costs more than all else that a silent program needs.
+	censor := sync.OnceValue(func() censor { return v.censor.withFolder(temp.path, "[scratch]") })
+	if err := v.runIn(temp, censor, env, seed); err != nil {
+		return censor().error(err)
+	}
+	return nil
 }
 
-func (v *invocation) runIn(temp *tempDir, censor censor, env *stage.Env) error {
+func (v *invocation) runIn(temp *tempDir, censor func() censor, env *stage.Env, seed int32) error {
 	dir := filepath.Join(temp.path, "stage")
-	if err := v.layOut(dir, env); err != nil {
+	if err := v.layOut(dir, env, seed); err != nil {
 		return err
 	}
 	cmd := exec.CommandContext(env.Context, v.program, v.Command[1:]...)
 	cmd.Dir, cmd.Env = dir, append(slices.Clone(v.variables), "TMPDIR="+temp.path, "TEMP="+temp.path, "TMP="+temp.path)
-	output, err := temp.execute(env.Context, cmd, grace)
-	log := censor.log(output)
+	log, err := temp.execute(env.Context, cmd, grace)
+	if log != "" {
+		log = censor().log(log)
+	}
 	if err != nil {
 		hint := "\n(the program sees only the files that the stage lists in `files`, and the variables in `env`)"
 		if errors.Is(err, errLeftRunning) {
@@ -74,10 +86,8 @@ func (v *invocation) runIn(temp *tempDir, censor censor, env *stage.Env) error {
 		}
 		return fmt.Errorf("%s: %w%s%s", CommandLine(v.Command), err, said(log), cmp.Or(v.lineEnds(), hint))
 	}
-	if err := v.checkUnchanged(env); err != nil {
-		return err
-	}
-	if err := v.collect(dir, env); err != nil {
+	v.recheckData(env)
+	if err := v.collect(dir, env, seed); err != nil {
 		return fmt.Errorf("%w%s%s", err, said(log), v.lineEnds())
 	}
 	if strings.TrimSpace(log) != "" {
@@ -103,24 +113,58 @@ func (v *invocation) lineEnds() string {
 	return ""
 }
 
-func (v *invocation) layOut(dir string, env *stage.Env) error {
-	for _, name := range []string{inputsDir, outputsDir, figuresDir} {
-		if err := os.MkdirAll(filepath.Join(dir, name), 0o777); err != nil {
+func (v *invocation) layOut(dir string, env *stage.Env, seed int32) error {
+	for _, name := range []string{".", inputsDir, outputsDir, figuresDir} {
+		if err := os.Mkdir(filepath.Join(dir, name), 0o777); err != nil {
 			return err
 		}
 	}
-	if err := v.copyFiles(dir); err != nil {
+	params := v.Params
+	if v.Per == manifest.PerSeed {
+		params = params.With(param.Values{manifest.SeedKey: param.Value(fmt.Sprint(seed))})
+	}
+	text, err := json.Marshal(params)
+	if err := cmp.Or(err, os.WriteFile(filepath.Join(dir, paramsFile), text, 0o666), v.copyFiles(dir)); err != nil {
 		return err
 	}
 	for _, name := range v.Inputs {
-		if len(env.Inputs[name]) == 0 {
-			return fmt.Errorf("this run has no table %s: no parameter asks for it", name)
+		parts, err := v.partsOf(name, env)
+		if err == nil {
+			err = v.writeInput(filepath.Join(dir, inputsDir, name), parts)
 		}
-		if err := v.writeInput(filepath.Join(dir, inputsDir, name), env.Inputs[name]); err != nil {
+		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// partsOf gives a stage that gathers the table as the output folder has it: with the varied keys that reach it as
+// columns, and once what several points share.
+func (v *invocation) partsOf(name string, env *stage.Env) (parts []table.Part, err error) {
+	firstPoint := map[string]int{}
+	for _, input := range env.Inputs[name] {
+		part := table.Part{Load: input.Load}
+		if v.Per == manifest.PerSweep {
+			at := manifest.At(env.Points[input.Point].Labels, v.axes[name])
+			place := fmt.Sprintf("%q", at)
+			if first, seen := firstPoint[place]; seen && first != input.Point {
+				continue
+			}
+			firstPoint[place] = input.Point
+			if part.Keys, err = manifest.Columns(v.axes[name], at); err != nil {
+				return nil, err
+			}
+		}
+		parts = append(parts, part)
+	}
+	switch {
+	case len(parts) > 0:
+		return parts, nil
+	case len(env.Points) > 0 && env.Points[0].Failure != "":
+		return nil, fmt.Errorf("no point of the sweep gave the table %s; the first failure: %s", name, env.Points[0].Failure)
+	}
+	return nil, fmt.Errorf("this run has no table %s: no parameter asks for it", name)
 }
 
 func (v *invocation) copyFiles(dir string) error {
@@ -139,11 +183,7 @@ func (v *invocation) copyFiles(dir string) error {
 	return nil
 }
 
-func (v *invocation) writeInput(stem string, inputs []stage.Part) error {
-	parts := make([]table.Part, len(inputs))
-	for i, input := range inputs {
-		parts[i].Load = input.Load
-	}
+func (v *invocation) writeInput(stem string, parts []table.Part) error {
 	merge := func(w io.Writer) error { _, err := table.Merge(w, parts); return err }
 	if v.Format != "csv" {
 		return writeFile(stem+".arrow", merge)

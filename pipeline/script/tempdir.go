@@ -30,7 +30,7 @@ func tempPrefix() string {
 
 var sweepOnce sync.Once
 
-func newTempDir() (*tempDir, error) {
+func newTempDir(w *warden) (*tempDir, error) {
 	sweepOnce.Do(removeAbandoned)
 	parent, err := filepath.Abs(os.TempDir())
 	if err != nil {
@@ -40,7 +40,7 @@ func newTempDir() (*tempDir, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &tempDir{path, flock.New(filepath.Join(path, tempLock)), newFamily(path)}
+	t := &tempDir{path, flock.New(filepath.Join(path, tempLock)), newFamily(w, path)}
 	if locked, _ := t.lock.TryLock(); !locked {
 		_ = os.Remove(t.lock.Path()) // without it, the folder is never taken to be abandoned
 	}

@@ -24,15 +24,19 @@ func Select(t *table.Table, conditions, columnLists []string) (*table.Table, err
 	if err != nil || len(conditions) == 0 {
 		return &table.Table{Columns: columns}, err
 	}
-	tests := make([]test, len(conditions))
+	tests := make([]Test, len(conditions))
 	for i, text := range conditions {
-		if tests[i], err = parseCondition(t, text); err != nil {
+		c, err := Parse(text)
+		if err == nil {
+			tests[i], err = c.On(t)
+		}
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w", text, err)
 		}
 	}
 	var rows []int32
 	for row := range t.Len() {
-		if !slices.ContainsFunc(tests, func(passes test) bool { return !passes(row) }) {
+		if All(tests, row) {
 			rows = append(rows, int32(row))
 		}
 	}
@@ -49,7 +53,7 @@ func pickColumns(t *table.Table, lists []string) ([]*table.Column, error) {
 	var columns []*table.Column
 	for _, list := range lists {
 		for _, name := range split(list, t.Schema().Names()) {
-			c, err := column(t, name)
+			c, err := Column(t, name)
 			if err != nil {
 				return nil, err
 			}
@@ -61,7 +65,8 @@ func pickColumns(t *table.Table, lists []string) ([]*table.Column, error) {
 	return columns, nil
 }
 
-func column(t *table.Table, name string) (*table.Column, error) {
+// Column finds a column, or names the nearest.
+func Column(t *table.Table, name string) (*table.Column, error) {
 	if c := t.Column(name); c != nil {
 		return c, nil
 	}
@@ -79,47 +84,66 @@ func split(list string, known []string) []string {
 	return words
 }
 
-// A test is asked about one row.
-type test func(row int) bool
+// A Test is asked about one row.
+type Test func(row int) bool
 
-func parseCondition(t *table.Table, text string) (test, error) {
+// All reports whether a row passes every test.
+func All(tests []Test, row int) bool {
+	return !slices.ContainsFunc(tests, func(passes Test) bool { return !passes(row) })
+}
+
+// Condition is one that has been read, but has not met its table.
+type Condition struct {
+	Column, Operator, Operand string
+	// AnyLabel takes a label that no row has. Otherwise it is refused, as a misspelt one would keep or drop every row.
+	AnyLabel bool
+}
+
+// IsBound reports whether the operator is one of < <= > >=.
+func (c Condition) IsBound() bool { return strings.ContainsAny(c.Operator, "<>") }
+
+// Parse reads a condition, as Select describes it.
+func Parse(text string) (Condition, error) {
 	at := strings.IndexAny(text, "=!<>")
 	operators := []string{"==", "!=", "<=", ">=", "=", "<", ">"}
 	i := slices.IndexFunc(operators, func(operator string) bool { return at >= 0 && strings.HasPrefix(text[at:], operator) })
 	if i < 0 {
-		return nil, errors.New("expected a column, one of = != < <= > >=, and a value")
+		return Condition{}, errors.New("expected a column, one of = != < <= > >=, and a value")
 	}
-	operator, operand := operators[i], strings.TrimSpace(text[at+len(operators[i]):])
-	c, err := column(t, strings.TrimSpace(text[:at]))
+	return Condition{Column: strings.TrimSpace(text[:at]), Operator: operators[i], Operand: strings.TrimSpace(text[at+len(operators[i]):])}, nil
+}
+
+// On gives the test for a table's rows.
+func (c Condition) On(t *table.Table) (Test, error) {
+	column, err := Column(t, c.Column)
 	if err != nil {
 		return nil, err
 	}
-	if operator[0] == '<' || operator[0] == '>' {
-		return bound(c, operator, operand)
+	if c.IsBound() {
+		return bound(column, c.Operator, c.Operand)
 	}
-	var values []test
-	for _, word := range split(operand, c.Labels()) {
-		value, err := equals(c, word)
+	var values []Test
+	for _, word := range split(c.Operand, column.Labels()) {
+		value, err := equals(column, word, c.AnyLabel)
 		if err != nil {
 			return nil, err
 		}
 		values = append(values, value)
 	}
 	return func(row int) bool {
-		found := !c.IsNull(row) && slices.ContainsFunc(values, func(is test) bool { return is(row) })
-		return found != (operator == "!=")
+		found := !column.IsNull(row) && slices.ContainsFunc(values, func(is Test) bool { return is(row) })
+		return found != (c.Operator == "!=")
 	}, nil
 }
 
-// equals refuses a label that the column lacks, since a misspelt one would silently keep or drop every row.
-func equals(c *table.Column, word string) (test, error) {
+func equals(c *table.Column, word string, anyLabel bool) (Test, error) {
 	switch c.Type {
 	case table.Label:
 		code, found := slices.BinarySearch(c.Labels(), word)
-		if !found {
+		if !found && !anyLabel {
 			return nil, suggest.Unknown(c.Name, word, c.Labels())
 		}
-		return func(row int) bool { return c.Word(row) == uint64(code) }, nil
+		return func(row int) bool { return found && c.Word(row) == uint64(code) }, nil
 	case table.Bool:
 		truth, err := strconv.ParseBool(word)
 		if err != nil {
@@ -131,7 +155,7 @@ func equals(c *table.Column, word string) (test, error) {
 	return func(row int) bool { return compare(row) == 0 }, err
 }
 
-func bound(c *table.Column, operator, word string) (test, error) {
+func bound(c *table.Column, operator, word string) (Test, error) {
 	if !c.Type.IsNumber() {
 		return nil, fmt.Errorf("%s needs a column of numbers", operator)
 	}

@@ -27,7 +27,9 @@ type Run struct {
 	// Manifest lists, among its files, those that Draw made.
 	Manifest *manifest.Manifest
 	// Load reads one of those files.
-	Load     func(digest.Hash) ([]byte, error)
+	Load func(digest.Hash) ([]byte, error)
+	// Merged reads one of its tables.
+	Merged   func(manifest.Table) ([]byte, error)
 	Models   []findings.About
 	Findings findings.Run
 	// Params declares every parameter, in the order of display.

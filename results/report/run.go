@@ -3,12 +3,16 @@ package report
 import (
 	_ "embed"
 	"encoding/base64"
+	"fmt"
 	"html/template"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"example.org/repro/pipeline/manifest"
+	"example.org/repro/pipeline/table"
+	"example.org/repro/results/page"
 )
 
 // Stage is a box of the stage graph.
@@ -16,8 +20,9 @@ type Stage struct {
 	Name, Doc string
 	// Reads names the stages that write its inputs. Names that are not in the run are ignored.
 	Reads []string
-	// Own marks a user's program.
-	Own bool
+	// Own marks a user's program, and Writes names its tables.
+	Own    bool
+	Writes []string
 }
 
 // The most of one of a user's figures, and of all together, that the page takes in, so that it can still be attached.
@@ -52,6 +57,53 @@ func (v view) OwnFigures() ([]ownFigure, error) {
 		figures = append(figures, shown)
 	}
 	return figures, nil
+}
+
+// The most rows and columns of a user's table that the page shows.
+const (
+	smallRows    = 60
+	smallColumns = 20
+)
+
+// OwnTables has the tables of the user's stages. One that is not small has only a caption.
+func (v view) OwnTables() ([]page.Table, error) {
+	var tables []page.Table
+	for _, listed := range v.Manifest.Tables {
+		if !slices.ContainsFunc(v.Stages, func(s Stage) bool { return s.Own && slices.Contains(s.Writes, listed.Name) }) {
+			continue
+		}
+		shown := page.Table{Caption: fmt.Sprintf("%s is too large for this page; “repro show %[1]s” prints it.", listed.Name)}
+		if listed.Rows <= smallRows && listed.Size <= maxFigure {
+			data, err := v.Merged(listed)
+			if err != nil {
+				return nil, err
+			}
+			t, err := table.Parse(data)
+			if err != nil {
+				return nil, err
+			}
+			if len(t.Columns) <= smallColumns {
+				shown = page.Table{Caption: listed.Name, Heads: t.Schema().Names(), Rows: cells(t)}
+			}
+		}
+		tables = append(tables, shown)
+	}
+	return tables, nil
+}
+
+// cells spells a table, with its fractions to six digits.
+func cells(t *table.Table) [][]string {
+	rows := make([][]string, t.Len())
+	for row := range rows {
+		for _, c := range t.Columns {
+			text := c.Text(row)
+			if c.Type.IsFloat() && !c.Key && strings.Contains(text, ".") {
+				text = strconv.FormatFloat(c.Float(row), 'g', 6, 64)
+			}
+			rows[row] = append(rows[row], text)
+		}
+	}
+	return rows
 }
 
 // notice is something that one or more tasks said.

@@ -14,7 +14,7 @@ import (
 	"example.org/repro/pipeline/suggest"
 )
 
-// Apply adds a config's seeds, parameters, sweep and readings.
+// Apply adds a config's seeds, parameters, sweep and readings. With a sweep, its readings are left to Readings.
 func (b *Builder) Apply(f *File) error {
 	if f.doc == nil {
 		return nil
@@ -36,6 +36,9 @@ func (b *Builder) Apply(f *File) error {
 		if err != nil {
 			return err
 		}
+	}
+	if len(b.axes) > 0 {
+		b.points, b.spare = nil, b.points
 	}
 	return nil
 }

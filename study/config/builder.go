@@ -26,6 +26,7 @@ type Builder struct {
 	seeds   []int32
 	axes    []axis
 	points  []manifest.Point // readings, or the points of a manifest
+	spare   []manifest.Point // the readings of a config that has a sweep too
 }
 
 // NewBuilder starts with seed 1 and every parameter's default. The idle parameters are those of models that do not run:
@@ -76,6 +77,9 @@ func isQuoted(text string) bool { return len(text) > 1 && text[0] == '"' && text
 func parseExactly(d param.Decl, text string) (value param.Value, err error) {
 	if d.Kind == param.File && text != "" {
 		text = home.Shorten(filepath.ToSlash(filepath.Clean(home.Expand(text))))
+	}
+	if d.Kind == param.String {
+		text = home.ShortenAll(text)
 	}
 	if d.List {
 		value, err = d.Parse(text)
@@ -188,11 +192,16 @@ func (b *Builder) dropIdle() {
 	})
 }
 
-// Readings replaces the points by the defaults and a model's readings.
+// Readings makes the points the defaults, the models' readings and then the config's, in the place of a sweep. One of
+// the config's prevails over a model's of the same name.
 func (b *Builder) Readings(readings []stages.Reading) error {
-	b.points = []manifest.Point{readingNamed(defaultReading)}
+	own := slices.DeleteFunc(slices.Concat(b.points, b.spare), func(p manifest.Point) bool { return len(p.Params) == 0 })
+	b.points, b.axes = []manifest.Point{readingNamed(defaultReading)}, nil
 	for _, reading := range readings {
 		point := readingNamed(reading.Name)
+		if slices.ContainsFunc(own, func(p manifest.Point) bool { return p.Labels[0] == point.Labels[0] }) {
+			continue
+		}
 		for _, setting := range reading.Settings {
 			d, typed, err := b.assignment(setting)
 			if err == nil {
@@ -204,6 +213,7 @@ func (b *Builder) Readings(readings []stages.Reading) error {
 		}
 		b.points = append(b.points, point)
 	}
+	b.points = append(b.points, own...)
 	return checkReadings(b.points)
 }
 

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"example.org/repro/pipeline/manifest"
@@ -36,6 +37,7 @@ type Sections struct {
 	Remote string            `toml:"remote"`
 	Slurm  slurm.Settings    `toml:"slurm"`
 	Stages []manifest.Script `toml:"stage"`
+	manifest.Own
 }
 
 // The top-level keys that are neither parameters nor Sections.
@@ -69,6 +71,15 @@ func Parse(path string, data []byte) (*File, error) {
 	}
 	for i := range f.Stages {
 		f.Stages[i].Dir = filepath.ToSlash(filepath.Dir(path))
+	}
+	for i := range f.Claims {
+		f.Claims[i].Place = f.Where(fmt.Sprint("claim.", i))
+	}
+	for i := range f.Published {
+		f.Published[i].Place = f.Where(fmt.Sprint("published.", i))
+	}
+	for i := range f.Curves {
+		f.Curves[i].Place = f.Where(fmt.Sprint("curve.", i))
 	}
 	return f, nil
 }
@@ -136,7 +147,9 @@ func shownKey(key string) string {
 func tomlFields(value reflect.Value) map[string]reflect.Value {
 	fields := map[string]reflect.Value{}
 	for field, target := range value.Fields() {
-		if name := field.Tag.Get("toml"); name != "-" {
+		if name, _, _ := strings.Cut(field.Tag.Get("toml"), ","); field.Anonymous {
+			maps.Copy(fields, tomlFields(target))
+		} else if name != "-" {
 			fields[name] = target
 		}
 	}
@@ -148,6 +161,18 @@ func (e *entry) store(target reflect.Value) (err error) {
 	switch kind := target.Kind(); {
 	case target.Type() == reflect.TypeFor[param.Values]():
 		return e.storeParams(target.Addr().Interface().(*param.Values))
+	case target.Type() == reflect.TypeFor[manifest.Conditions]() && e.kind == param.String:
+		target.Set(reflect.ValueOf(manifest.Conditions{e.text}))
+	case target.Type() == reflect.TypeFor[*float64]():
+		x, err := strconv.ParseFloat(e.text, 64)
+		if err != nil || e.kind == param.String {
+			return e.expected("a number")
+		}
+		target.Set(reflect.ValueOf(&x))
+	case kind == reflect.Bool && e.kind == param.Bool:
+		target.SetBool(e.text == "true")
+	case kind == reflect.Bool:
+		return e.expected("true or false")
 	case kind == reflect.String && e.kind == param.String:
 		target.SetString(e.text)
 	case kind == reflect.String:

@@ -52,6 +52,9 @@ func Write(r manifest.Request, decls []param.Decl, moved map[string]string) []by
 	for _, s := range r.Scripts {
 		writeScript(&out, s)
 	}
+	if own, _ := toml.Marshal(r.Own); len(own) > 0 { // strings and numbers cannot fail
+		fmt.Fprintf(&out, "\n%s", own)
+	}
 	return out.Bytes()
 }
 
