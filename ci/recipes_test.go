@@ -79,7 +79,7 @@ type sourceCopy struct {
 
 func copySource(t *testing.T) sourceCopy {
 	s := sourceCopy{t, t.TempDir()}
-	for _, dir := range []string{"cli", "golden", "pipeline", "results", "simkernel", "stages", "study"} {
+	for _, dir := range []string{"cli", "examples", "golden", "pipeline", "results", "simkernel", "stages", "study"} {
 		must(t, os.CopyFS(filepath.Join(s.dir, dir), os.DirFS(filepath.Join(checkout, dir))))
 	}
 	for _, name := range []string{"go.mod", "go.sum", "main.go"} {

@@ -1,4 +1,4 @@
-# Copy this to .github/workflows/ in a project that has a repro.toml and a golden/ folder, and fill in `env` below.
+# This belongs in .github/workflows/ of a project that has a repro.toml and a golden/ folder. Fill in `env` below.
 name: repro
 
 on:
@@ -53,9 +53,9 @@ jobs:
           python3 -m pip install --quiet -r requirements.txt 2>&1 | tee "$RUNNER_TEMP/log"
 
       - uses: r-lib/actions/setup-r@v2
-        if: hashFiles('renv.lock') != ''
+        if: hashFiles('renv.lock', '**/*.R') != ''
         with:
-          r-version: renv
+          r-version: ${{ hashFiles('renv.lock') != '' && 'renv' || 'release' }}
           use-public-rspm: true
 
       - uses: r-lib/actions/setup-renv@v2
