@@ -25,6 +25,7 @@ var groups = []group{
 	{"sizes", "training on other lexicons and layers", sizes},
 	{"artphone", "an ARTphone map against JAX", artphone},
 	{"engine", "a no-op and the cost per task against DVC, Snakemake and targets", engine},
+	{"python", "a Python stage over 200 seeds against the same three", python},
 	{"seeds", "a cold run, and 20 seeds on two cores against one", seeds},
 }
 
