@@ -151,7 +151,7 @@ func (p *plan) stages(ctx context.Context, module *codeid.Module, scripts []mani
 	if err != nil {
 		return nil, err
 	}
-	p.host = &script.Host{Context: ctx, Module: module, Elsewhere: purpose == toSubmit}
+	p.host = &script.Host{Context: ctx, Module: module, Memos: p.Cache, Elsewhere: purpose == toSubmit}
 	if stages, err = script.Add(stages, withDirs(scripts, home.Expand), p.host); err != nil {
 		return nil, p.locate(err, from)
 	}

@@ -75,6 +75,7 @@ func (h *Host) environment(s manifest.Script) (*environment, error) {
 	if known := h.probed[question]; known != nil && !recalled {
 		return known, nil
 	}
+	h.hashes.memos = h.Memos
 	e := declaredEnvironment(s, &h.hashes)
 	if recalled {
 		for name, hash := range h.Recall(s.Name) {

@@ -21,11 +21,9 @@ type family struct {
 	warden  *warden
 	scratch string
 	// group is 0 before the start and after the end, when its number may be given to another.
-	group int
-	// strangers are the processes that were there before the start, in order.
-	strangers []string
-	started   time.Time
-	ended     bool
+	group   int
+	started time.Time
+	ended   bool
 }
 
 // warden is one process that sees to it that no family, and no scratch folder, outlives repro.
@@ -92,21 +90,29 @@ func (f *family) report() {
 	f.warden.tell(f, strconv.Itoa(f.group)+" "+folder)
 }
 
-// processes lists the numbers in /proc, if there is one.
-func processes() []string {
-	proc, err := os.Open("/proc")
-	if err != nil {
-		return nil
+// suspects lists the processes that may be members, where /proc tells. Looking at all of them costs more than a short
+// program does, and numbers are given out in turn, so after such a one it lists only those given out since it began.
+func (f *family) suspects() (pids []int) {
+	text, _ := os.ReadFile("/proc/sys/kernel/ns_last_pid")
+	last, _ := strconv.Atoi(strings.TrimSpace(string(text)))
+	if last >= f.group && last < f.group+100 && time.Since(f.started) < time.Second {
+		for pid := f.group; pid <= last; pid++ {
+			pids = append(pids, pid)
+		}
+		return pids
 	}
-	defer proc.Close()
-	names, _ := proc.Readdirnames(0)
-	return slices.DeleteFunc(names, func(name string) bool { return name[0] < '0' || name[0] > '9' })
+	entries, _ := os.ReadDir("/proc")
+	for _, entry := range entries {
+		if pid, err := strconv.Atoi(entry.Name()); err == nil {
+			pids = append(pids, pid)
+		}
+	}
+	return pids
 }
 
 func (f *family) start(cmd *exec.Cmd) error {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	f.strangers, f.started = processes(), time.Now()
-	slices.Sort(f.strangers)
+	f.started = time.Now()
 	if err := cmd.Start(); err != nil {
 		return err
 	}
@@ -123,27 +129,25 @@ func (f *family) alive() bool {
 // members gives what kill takes. Where /proc tells, it leaves out the dead that nothing reaps, as in many containers,
 // and has the children that left the group but still work in the scratch folder.
 func (f *family) members() []int {
-	if len(f.strangers) == 0 && syscall.Kill(-f.group, 0) == nil {
+	suspects := f.suspects()
+	if len(suspects) == 0 && syscall.Kill(-f.group, 0) == nil {
 		return []int{-f.group}
 	}
 	scratch, errScratch := os.Stat(f.scratch)
-	brief := time.Since(f.started) < time.Second // later, a stranger's number may have gone to a child
 	var members []int
-	for _, name := range processes() {
-		if _, stranger := slices.BinarySearch(f.strangers, name); stranger && brief {
-			continue
-		}
-		stat, _ := os.ReadFile("/proc/" + name + "/stat")
+	for _, pid := range suspects {
+		process := "/proc/" + strconv.Itoa(pid)
+		stat, _ := os.ReadFile(process + "/stat")
 		fields := strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:])) // state, parent, group, session, terminal
 		if len(fields) < 5 || fields[0] == "Z" {
 			continue
 		}
 		member := fields[2] == strconv.Itoa(f.group)
 		if !member && errScratch == nil && fields[4] == "0" { // with a terminal, it is the user looking in
-			above, err := os.Stat("/proc/" + name + "/cwd/..")
+			above, err := os.Stat(process + "/cwd/..")
 			member = err == nil && os.SameFile(above, scratch)
 		}
-		if pid, err := strconv.Atoi(name); err == nil && member {
+		if member {
 			members = append(members, pid)
 		}
 	}

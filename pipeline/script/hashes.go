@@ -6,11 +6,16 @@ import (
 	"sync"
 	"time"
 
+	"example.org/repro/pipeline/cache"
 	"example.org/repro/pipeline/digest"
 )
 
 // fileHashes reads a file once in a run, however many tasks ask whether it has changed.
-type fileHashes struct{ known sync.Map }
+type fileHashes struct {
+	known sync.Map
+	// memos, if set, keeps hashes from run to run.
+	memos *cache.Cache
+}
 
 type hashedFile struct {
 	info fs.FileInfo
@@ -32,4 +37,19 @@ func (h *fileHashes) of(name string, info fs.FileInfo) (digest.Hash, error) {
 		h.known.Store(name, hashedFile{info, hash})
 	}
 	return hash, err
+}
+
+// remember gives what an earlier run computed for a key, or else computes it and, if it is settled, keeps it.
+func (h *fileHashes) remember(key digest.Hash, settled bool, compute func() ([]byte, error)) ([]byte, error) {
+	if h.memos == nil || !settled {
+		return compute()
+	}
+	if memo := h.memos.Memo(key); memo != nil {
+		return memo, nil
+	}
+	memo, err := compute()
+	if err == nil {
+		h.memos.PutMemo(key, memo)
+	}
+	return memo, err
 }

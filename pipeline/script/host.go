@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 
 	"example.org/repro/pipeline"
+	"example.org/repro/pipeline/cache"
 	"example.org/repro/pipeline/codeid"
 	"example.org/repro/pipeline/digest"
 	"example.org/repro/pipeline/home"
@@ -26,6 +27,8 @@ type Host struct {
 	// that a stage last ran in, which is then taken to be unchanged.
 	Recall func(stageName string) digest.Index
 	Asked  []string
+	// Memos, if set, spares later runs the reading of Python's packages.
+	Memos *cache.Cache
 	// Elsewhere says that the stages will run on other machines, so that this one need not have their programs.
 	Elsewhere bool
 

@@ -1,8 +1,10 @@
 package script
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
+	"encoding/binary"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -35,16 +37,24 @@ const looseData = "the data beside Python's modules"
 // The hashes are those of names and contents, so two installations of the same packages share them.
 // It moves edited up to the time of the newest module.
 func hashModules(ctx context.Context, root string, hashes *fileHashes, edited *time.Time) (modules, data digest.Hash, err error) {
-	w := &moduleWalk{ctx: ctx, root: root, hashes: hashes, edited: edited, recorded: map[string]recordedFile{}}
+	w := &moduleWalk{ctx: ctx, root: root, edited: edited, stamps: []byte(root), recorded: map[string]recordedFile{}}
 	entries, _ := os.ReadDir(root) // it may be a zip file
+	entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return !isMetadata(entry.Name()) })
+	var listing []byte
 	for _, entry := range entries {
-		if isMetadata(entry.Name()) {
-			w.listing = fmt.Appendf(w.listing, "%q\n", entry.Name())
+		listing = fmt.Appendf(listing, "%q\n", entry.Name())
+	}
+	if err := w.visit(".", false, nil); err != nil {
+		return modules, data, err
+	}
+	both, err := hashes.remember(digest.Of(append(w.stamps, listing...)), !w.unsettled, func() ([]byte, error) {
+		for _, entry := range entries {
 			w.readRecord(filepath.Join(root, entry.Name(), "RECORD"))
 		}
-	}
-	err = w.visit(".", false, nil)
-	return digest.Of(w.listing), digest.Of(w.loose), err
+		return w.hash(listing, hashes)
+	})
+	copy(data[:], both[copy(modules[:], both):])
+	return modules, data, err
 }
 
 func isMetadata(name string) bool {
@@ -55,13 +65,21 @@ type moduleWalk struct {
 	ctx      context.Context
 	root     string
 	recorded map[string]recordedFile
-	hashes   *fileHashes
 	edited   *time.Time
-	listing  []byte
-	loose    []byte
-	files    int
-	bytes    int64
+	visited  int
+	files    []moduleFile
+	// stamps changes whenever one of the files does, unless that is unsettled: too young for its times to tell.
+	stamps    []byte
+	unsettled bool
 }
+
+type moduleFile struct {
+	name  string
+	info  fs.FileInfo
+	loose bool
+}
+
+var errTooMuch = errors.New("there is too much in it to watch")
 
 // recordedFile is what an installer noted, which saves reading a file that has not been touched since.
 type recordedFile struct {
@@ -97,8 +115,8 @@ func (w *moduleWalk) readRecord(name string) {
 
 // visit follows links, as Python does. What cannot be read here cannot be imported either.
 func (w *moduleWalk) visit(name string, inPackage bool, above []fs.FileInfo) error {
-	if w.files++; w.files > maxModuleFiles || w.bytes > maxModuleBytes {
-		return errors.New("there is too much in it to watch")
+	if w.visited++; w.visited > maxModuleFiles {
+		return errTooMuch
 	}
 	info, err := os.Stat(filepath.Join(w.root, name))
 	switch {
@@ -107,15 +125,13 @@ func (w *moduleWalk) visit(name string, inPackage bool, above []fs.FileInfo) err
 		if !slices.ContainsFunc(above, func(a fs.FileInfo) bool { return os.SameFile(a, info) }) {
 			err = w.visitFolder(name, inPackage, append(above, info))
 		}
-	case !info.Mode().IsRegular():
-	case inPackage || name == "." || isModule(name):
-		if isModule(name) && info.ModTime().After(*w.edited) {
-			*w.edited = info.ModTime()
-		}
-		err = w.addFile(&w.listing, name, info)
-	case w.recorded[name].size > 0 || !isArchive(filepath.Join(w.root, name)):
-		err = w.addFile(&w.loose, name, info)
+	case info.Mode().IsRegular():
+		w.add(moduleFile{name, info, !inPackage && name != "." && !isModule(name)})
 	}
+	return unlessUnreadable(err)
+}
+
+func unlessUnreadable(err error) error {
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) {
 		return nil
 	}
@@ -152,12 +168,40 @@ func (w *moduleWalk) visitFolder(name string, inPackage bool, above []fs.FileInf
 	return w.ctx.Err()
 }
 
-func (w *moduleWalk) addFile(listing *[]byte, name string, info fs.FileInfo) (err error) {
-	noted, known := w.recorded[name]
-	if !known || noted.size != info.Size() || info.ModTime().After(noted.installed) {
-		w.bytes += info.Size()
-		noted.hash, err = w.hashes.of(filepath.Join(w.root, name), info)
+func (w *moduleWalk) add(f moduleFile) {
+	if isModule(f.name) && f.info.ModTime().After(*w.edited) {
+		*w.edited = f.info.ModTime()
 	}
-	*listing = append(append(append(*listing, name...), 0), noted.hash[:]...)
-	return err
+	changed := changeTime(f.info)
+	w.files, w.unsettled = append(w.files, f), w.unsettled || time.Since(changed) < clockStep
+	w.stamps = append(append(w.stamps, f.name...), 0)
+	for _, n := range []int64{f.info.Size(), f.info.ModTime().UnixNano(), changed.UnixNano()} {
+		w.stamps = binary.AppendVarint(w.stamps, n)
+	}
+}
+
+// hash gives the hash of the modules, which continue a listing, and then that of the loose data.
+func (w *moduleWalk) hash(listing []byte, hashes *fileHashes) ([]byte, error) {
+	listings := map[bool][]byte{false: listing}
+	var read int64
+	for _, f := range w.files {
+		noted, known := w.recorded[f.name]
+		name := filepath.Join(w.root, f.name)
+		if f.loose && noted.size == 0 && isArchive(name) {
+			continue
+		}
+		var err error
+		if !known || noted.size != f.info.Size() || f.info.ModTime().After(noted.installed) {
+			if read += f.info.Size(); read > maxModuleBytes {
+				return nil, errTooMuch
+			}
+			noted.hash, err = hashes.of(name, f.info)
+		}
+		if err := cmp.Or(unlessUnreadable(err), w.ctx.Err()); err != nil {
+			return nil, err
+		}
+		listings[f.loose] = append(append(append(listings[f.loose], f.name...), 0), noted.hash[:]...)
+	}
+	modules, data := digest.Of(listings[false]), digest.Of(listings[true])
+	return append(modules[:], data[:]...), nil
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"example.org/repro/pipeline/cache"
 	"example.org/repro/pipeline/digest"
 )
 
@@ -97,4 +98,29 @@ func FuzzRecord(f *testing.F) {
 			t.Errorf("the edit goes unnoticed: %v", err)
 		}
 	})
+}
+
+func TestARememberedHashGivesWayToAnEditThatKeepsSizeAndTime(t *testing.T) {
+	t.Parallel()
+	dir, old := t.TempDir(), time.Now().Add(-time.Hour)
+	memos, err := cache.Open(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	var found []digest.Hash
+	for _, code := range []string{"a = 1", "a = 2"} {
+		write(t, dir, "lab.py", code)
+		age(t, filepath.Join(dir, "lab.py"), old)
+		time.Sleep(clockStep + 100*time.Millisecond)
+		for range 2 {
+			hash, _, err := hashModules(t.Context(), dir, &fileHashes{memos: memos}, &time.Time{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			found = append(found, hash)
+		}
+	}
+	if found[0] != found[1] || found[1] == found[2] || found[2] != found[3] {
+		t.Errorf("twice before the edit and twice after it, the hashes are %v", found)
+	}
 }

@@ -10,19 +10,22 @@ own = [standard, os.path.join(sys.base_prefix, "DLLs"), *([sys.prefix, sys.base_
 sys.path[:] = [entry for entry in search if entry in own or os.path.basename(entry) == "lib-dynload"]
 
 
-def say(*fields):
+def say(*fields: str) -> None:
     print("repro", *fields, sep="\t")
 
 
-def editable_source(metadata):
+def editable_source(metadata: str) -> "str | None":
     """The folder that `pip install -e` left a package in, which need not be on the path."""
     name = os.path.join(metadata, "direct_url.json")
     if not os.path.isfile(name):
         return None
+    with open(name, encoding="utf-8") as file:
+        text = file.read()
+    if '"editable"' not in text:  # Importing json takes as long as all the rest.
+        return None
     import json
 
-    with open(name, encoding="utf-8") as file:
-        origin = json.load(file)
+    origin = json.loads(text)
     if not origin.get("dir_info", {}).get("editable"):
         return None
     from urllib.parse import urlparse
@@ -54,7 +57,7 @@ def describe(metadata: str) -> None:
         say("software", "pip" if published else "local", fields["Name"] + "==" + fields["Version"])
 
 
-def listing(folder):
+def listing(folder: str) -> "list[str]":
     return sorted(os.listdir(folder)) if os.path.isdir(folder) else []
 
 

@@ -5,8 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
+	"strings"
+	"unicode"
 
 	"example.org/repro/pipeline"
 	"example.org/repro/pipeline/manifest"
@@ -27,7 +28,12 @@ type use struct {
 	fault error
 }
 
-var claimName = regexp.MustCompile(`^[\pL\pN_.-]{1,64}$`)
+func isClaimName(name string) bool {
+	odd := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-.", r)
+	}
+	return name != "" && !strings.ContainsFunc(name, odd)
+}
 
 func uses(o manifest.Own) (all []use) {
 	need := func(met bool, what string) error {
@@ -47,7 +53,7 @@ func uses(o manifest.Own) (all []use) {
 	}
 	for _, c := range o.Claims {
 		all = append(all, use{c.Selection, "claim", c.Name, slices.Concat(c.Where, c.Holds), nil, nil, cmp.Or(
-			need(claimName.MatchString(c.Name), "a `name` of at most 64 letters, digits, _, - and ."),
+			need(isClaimName(c.Name), "a `name` of letters, digits, _, - and ."),
 			need(c.Says != "", "`says`, the claim in words"),
 			need(len(c.Holds) > 0, "`holds`, a condition such as \"effect>0\""))})
 	}
