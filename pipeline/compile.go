@@ -18,7 +18,7 @@ func Compile(s stage.Stage, variants []stage.Variant, module *codeid.Module) (*S
 		return nil, err
 	}
 	compiled := &Stage{
-		Name: s.Name, Doc: s.Doc, Reads: tableNames(s.Reads), Writes: tableNames(s.Writes), Params: params.Decls,
+		Name: s.Name, Doc: s.Doc, Reads: tableNames(s.Reads), Needs: tableNames(s.Needs), Writes: tableNames(s.Writes), Params: params.Decls,
 		PerSeed: params.PerSeed(), Gathers: s.Gathers, Follows: s.Follows, AllAxes: s.AllAxes,
 	}
 	if params.PerVariant() {

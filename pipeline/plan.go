@@ -100,6 +100,10 @@ func newExpansion(g *Graph, s *Stage) *expansion {
 
 func (e *expansion) expand() error {
 	for p, point := range e.Points {
+		written := func(table string) bool { return len(e.tasksAt[p][e.Stages.Writer(table)]) > 0 }
+		if len(e.stage.Needs) > 0 && !slices.ContainsFunc(e.stage.Needs, written) {
+			continue
+		}
 		jobs := make([]*boundJob, len(e.variants))
 		labels := make([][]stage.Label, len(e.variants))
 		for n, variant := range e.variants {

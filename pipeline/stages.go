@@ -16,6 +16,7 @@ type Stage struct {
 	Name   string
 	Doc    string
 	Reads  []string
+	Needs  []string // as in stage.Spec
 	Writes []string
 	Params []param.Decl
 

@@ -68,6 +68,8 @@ type Spec struct {
 	// Reads lists the input tables. A task gets the parts that agree with it in seed and variant, if it has them.
 	// A table that nothing writes in this run has no parts.
 	Reads []Table
+	// Needs, if set, is some of those. The stage is left out where the run has a writer for none of them.
+	Needs []Table
 	// Writes lists the output tables. A table has one writer, which may leave it out.
 	Writes []Table
 	// Gathers makes one task for a whole sweep, with the parts of every point that did not fail.
