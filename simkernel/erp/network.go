@@ -165,6 +165,12 @@ func (l *layer) show(input []float32) { l.input.multiply(l.backend, l.net, input
 
 // advance computes step t from the outputs of step t-1.
 func (l *layer) advance(t int) {
+	l.gather(t)
+	l.fire(t)
+}
+
+// gather sums the net input from other layers.
+func (l *layer) gather(t int) {
 	for i, link := range l.links {
 		if t == 1 {
 			clear(l.net)
@@ -172,6 +178,9 @@ func (l *layer) advance(t int) {
 			link.weights.multiply(l.backend, l.net, link.from.output.at(t-1), i == 0)
 		}
 	}
+}
+
+func (l *layer) fire(t int) {
 	l.step.output, l.step.slope, l.step.elbowOut = l.output.at(t), l.slope.at(t), l.elbow.at(t)
 	l.step.run(l.backend)
 }

@@ -56,10 +56,14 @@ func CriticalT(p float64, degrees int) float64 {
 	}
 	t, known := quantiles.Load(question{p, degrees})
 	if !known {
-		t = SixDigits(distuv.StudentsT{Sigma: 1, Nu: float64(degrees)}.Quantile(1 - float64(p/2)))
+		t = quantile(p, float64(degrees))
 		quantiles.Store(question{p, degrees}, t)
 	}
 	return t.(float64)
+}
+
+func quantile(p, degrees float64) float64 {
+	return SixDigits(distuv.StudentsT{Sigma: 1, Nu: degrees}.Quantile(1 - float64(p/2)))
 }
 
 var quantiles sync.Map // a figure asks for thousands of intervals
