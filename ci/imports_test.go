@@ -23,8 +23,8 @@ func TestImportsRunOneWay(t *testing.T) {
 	rules := []rule{
 		{"numerics know no Arrow, cache, flag, log or file", `^simkernel/`, `^(pipeline|results|stages|study|cli|golden|github\.com/)`, ""},
 		{"the engine knows only itself", `^pipeline`, `^(simkernel|results|stages|study|cli|golden)`, ""},
-		{"results know no stage, and no kernel", `^results/`, `^(stages|study|cli|golden|pipeline$|simkernel)`, `^simkernel/sample$`},
-		{"only main knows the models", `^(study|cli|golden|stages$|stages/(sheet|wordlist|pronounce))`, anyModel, ""},
+		{"results know no stage, and no kernel", `^results/`, `^(stages|study|cli|golden|pipeline$|simkernel)`, `^simkernel/(sample|fmath)$`},
+		{"only main knows the models", `^(study|cli|golden|stages$|stages/(sheet|wordlist|pronounce|trials|answers))`, anyModel, ""},
 		{"only main knows the command line", `^(pipeline|stages|study|golden)`, `^(cli$|github\.com/urfave)`, ""},
 		{"a computing stage imports no other", anyStage, anyStage, ""},
 		{"a computing stage imports only leaves", anyStage, `^(pipeline|results|stages$|study|cli|gonum\.org/v1/plot)`,

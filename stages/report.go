@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.org/repro/pipeline/stage"
+	"example.org/repro/results/chart"
 	"example.org/repro/results/findings"
 	"example.org/repro/results/report"
 )
@@ -15,6 +16,9 @@ type reportParams struct {
 
 func (models Models) reportStage() stage.Stage {
 	var charts []report.Charts
+	if models.takeExperiments() {
+		charts = append(charts, report.Charts{List: chart.Answers})
+	}
 	for _, m := range models {
 		charts = append(charts, report.Charts{Model: m.Name, List: m.Charts})
 	}

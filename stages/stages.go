@@ -1,5 +1,5 @@
-// Package stages says what a model is, and has the two stages that serve them all: claims and report. Each folder below
-// it is one model, or something that is free of any.
+// Package stages says what a model is, and has the stages that serve them all: answers, claims and report. Each folder
+// below it is one model, or something that is free of any.
 package stages
 
 import (
@@ -16,6 +16,7 @@ import (
 	"example.org/repro/results/chart"
 	"example.org/repro/results/claim"
 	"example.org/repro/results/findings"
+	"example.org/repro/stages/answers"
 )
 
 // Model is all that repro knows of one model. Only its Name and Stages are needed.
@@ -30,6 +31,8 @@ type Model struct {
 	// Paper has its claims and published numbers.
 	Paper  claim.Judge
 	Charts []chart.Chart
+	// Experiment reads its part in a user's experiment, for the answers stage.
+	Experiment *answers.Experiment
 	// Readings are the rows of the robustness study.
 	Readings []Reading
 
@@ -86,10 +89,14 @@ func (models Models) Stages() []stage.Stage {
 }
 
 func (models Models) shared() []stage.Stage {
-	if slices.ContainsFunc(models, func(m Model) bool { return m.Paper != nil }) {
-		return []stage.Stage{models.claimsStage(), models.reportStage()}
+	var shared []stage.Stage
+	if models.takeExperiments() {
+		shared = append(shared, models.answersStage())
 	}
-	return []stage.Stage{models.reportStage()}
+	if slices.ContainsFunc(models, func(m Model) bool { return m.Paper != nil }) {
+		shared = append(shared, models.claimsStage())
+	}
+	return append(shared, models.reportStage())
 }
 
 // Compile readies the stages for the planner.
@@ -153,6 +160,9 @@ func (models Models) Readings() []Reading {
 // Charts lists the charts of all the models.
 func (models Models) Charts() []chart.Chart {
 	var charts []chart.Chart
+	if models.takeExperiments() {
+		charts = append(charts, chart.Answers...)
+	}
 	for _, m := range models {
 		charts = append(charts, m.Charts...)
 	}

@@ -1,6 +1,7 @@
 package stages_test
 
 import (
+	"errors"
 	"maps"
 	"os"
 	"path/filepath"
@@ -90,7 +91,7 @@ func TestEveryParameterReachesItsReadersKeys(t *testing.T) {
 		"lexicon.file":          "item,frequency\nbab,6\nbad,5\ndab,4\ndid,3\ngig,2\nbig,1\n",
 		"feature_norms.file":    "item,features\nbab,a\nbad,b\ndab,c\ndid,d\ngig,e\nbig,f\n",
 		"word_frequencies.file": "item,frequency\ncat,2\n",
-		"pairs.file":            "prime,target,condition\nbab,bad,near\n",
+		"pairs.file":            "prime,target,condition\nbab,bad,near\ndid,bad,far\nbad,bad,2\n",
 		"stimuli.dictionary":    "cat K AE T\nbat B AE T\ncab K AE B\n",
 		"stimuli.file":          "stimulus\ncat\n",
 	}
@@ -108,6 +109,7 @@ func TestEveryParameterReachesItsReadersKeys(t *testing.T) {
 		must(t, os.WriteFile(path+"2", []byte(text+"\n"), 0o666))
 		must(t, builder.Set(string(key)+"="+path))
 	}
+	must(t, errors.Join(builder.Set("contrast.a=near"), builder.Set("contrast.b=far")))
 	base, err := builder.Request()
 	must(t, err)
 	plan := func(changes param.Values) (*pipeline.Graph, error) {
@@ -147,7 +149,7 @@ func TestEveryParameterReachesItsReadersKeys(t *testing.T) {
 
 // neighbours lists values near a parameter's, some of which may be invalid.
 func neighbours(d param.Decl, value param.Value) []string {
-	texts := append([]string{"true", "false", value.String() + "2", "bab", "epsilon", "bdgk", "aio", "3", "2", "1.1,1.2", "item", "target", "latin1"}, d.Choices...)
+	texts := append([]string{"true", "false", value.String() + "2", "bab", "epsilon", "bdgk", "aio", "3", "2", "1.1,1.2", "item", "target", "latin1", "hidden2", "condition", "target,prime"}, d.Choices...)
 	if x, err := strconv.ParseFloat(value.String(), 64); err == nil {
 		for _, near := range []float64{x * 0.9, x * 1.1, x - 1, x + 1, 2 * x} {
 			texts = append([]string{strconv.FormatFloat(near, 'g', 6, 64)}, texts...)

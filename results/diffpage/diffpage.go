@@ -42,11 +42,11 @@ func Write(w io.Writer, report *diff.Report, old, new diff.Run, charts []chart.C
 		}
 	}
 	for _, c := range charts {
-		changed := slices.IndexFunc(v.Changed, func(t *diff.Table) bool {
-			return slices.ContainsFunc(c.Reads, func(read stage.Table) bool { return read.Schema().Name == t.Name })
+		changed := slices.IndexFunc(c.Reads, func(read stage.Table) bool { // a chart lists first what it shows
+			return slices.ContainsFunc(v.Changed, func(t *diff.Table) bool { return read.Schema().Name == t.Name })
 		})
 		if changed >= 0 && !c.Schematic {
-			v.overlay(c, v.Changed[changed].Name, old, new)
+			v.overlay(c, c.Reads[changed].Schema().Name, old, new)
 		}
 	}
 	text, err := page.Render(diffTemplate, v)

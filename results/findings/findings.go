@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.org/repro/pipeline/stage"
+	"example.org/repro/results/answer"
 	"example.org/repro/results/claim"
 )
 
@@ -38,10 +39,13 @@ type AtPoint struct {
 	stage.Point
 	Claims    []Claim
 	Published []Comparison
+	// Contrasts and Fits answer a user's experiment.
+	Contrasts []answer.Contrast
+	Fits      []answer.Fit
 }
 
 // Tables lists those that Read needs.
-var Tables = []stage.Table{claim.Claims, claim.Evidence, claim.Published}
+var Tables = []stage.Table{claim.Claims, claim.Evidence, claim.Published, answer.Contrasts, answer.Fits}
 
 // Read takes the findings from the inputs of a stage that gathers.
 func Read(env *stage.Env) (Run, error) {
@@ -63,7 +67,7 @@ func Read(env *stage.Env) (Run, error) {
 		}
 		return nil
 	})
-	return run, cmp.Or(errClaims, errEvidence, stage.Each(env, claim.Published, func(point int, rows []claim.Comparison) error {
+	return run, cmp.Or(errClaims, errEvidence, run.readAnswers(env), stage.Each(env, claim.Published, func(point int, rows []claim.Comparison) error {
 		for _, row := range rows {
 			run[point].Published = append(run[point].Published, Comparison{row})
 		}

@@ -58,6 +58,7 @@ func Draw(env *stage.Env, models []Charts, formats []string) error {
 		}
 	}
 	keep(place{}, chart.Sheet{Figures: chart.Overview(run)})
+	keep(place{Section: chart.AnswersSection}, chart.Listed(run))
 	shown := run.Shown()
 	from := source.Inputs(env, shown)
 	for _, model := range models {

@@ -78,7 +78,7 @@ func (v view) At(model, claim, section string) []exhibit {
 func (v view) OwnSections() []place {
 	var places []place
 	for _, e := range v.Exhibits {
-		if e.Section != "" && !slices.Contains(places, e.place) {
+		if e.Model != "" && e.Section != "" && !slices.Contains(places, e.place) {
 			places = append(places, e.place)
 		}
 	}

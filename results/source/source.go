@@ -94,22 +94,32 @@ func having(t *table.Table, wanted *table.Column) (*table.Table, error) {
 	return kept, nil
 }
 
-// Parts yields a table one task's rows at a time, so that memory does not grow with the number of seeds.
-func Parts[Row any](from *Tables, t table.Of[Row]) iter.Seq[[]Row] {
-	return func(yield func([]Row) bool) {
+// Columns yields a table one task's part at a time, with whatever columns it has.
+func Columns(from *Tables, name string) iter.Seq[*table.Table] {
+	return func(yield func(*table.Table) bool) {
 		if from.Err != nil || from.parts == nil {
 			return
 		}
-		for part, err := range from.parts(t.Name()) {
-			var rows []Row
-			if err == nil {
-				rows, err = t.Rows(part)
-			}
+		for part, err := range from.parts(name) {
 			if err != nil {
-				from.Err = fmt.Errorf("table %s: %w", t.Name(), err)
+				from.Err = fmt.Errorf("table %s: %w", name, err)
+			}
+			if err != nil || !yield(part) {
 				return
 			}
-			if len(rows) > 0 && !yield(rows) {
+		}
+	}
+}
+
+// Parts yields a table one task's rows at a time, so that memory does not grow with the number of seeds.
+func Parts[Row any](from *Tables, t table.Of[Row]) iter.Seq[[]Row] {
+	return func(yield func([]Row) bool) {
+		for part := range Columns(from, t.Name()) {
+			rows, err := t.Rows(part)
+			if err != nil {
+				from.Err = fmt.Errorf("table %s: %w", t.Name(), err)
+			}
+			if err != nil || len(rows) > 0 && !yield(rows) {
 				return
 			}
 		}

@@ -7,10 +7,13 @@ import (
 	"example.org/repro/results/findings"
 )
 
-// Write prints a plain run's verdicts and published numbers, or a table of a sweep's points and claims. A plain run
-// without claims prints nothing.
+// Write prints the answers to a user's experiment, and then a plain run's verdicts and published numbers, or a table of a sweep's points and claims.
+// A plain run without any prints nothing.
 func Write(w io.Writer, models []findings.About, run findings.Run, colour bool) error {
 	out := &screen{colour: colour}
+	for _, listing := range run.Answers() {
+		out.listing(listing, max(len(run.Keys()), 1))
+	}
 	switch {
 	case run.IsSweep():
 		out.sweep(run)
@@ -28,6 +31,31 @@ func Write(w io.Writer, models []findings.About, run findings.Run, colour bool) 
 	}
 	_, err := io.WriteString(w, out.String())
 	return err
+}
+
+// listing repeats its first few columns if the others do not fit in one table.
+func (s *screen) listing(l findings.Listing, fixed int) {
+	rows := [][]cell{heading(l.Heads)}
+	for _, texts := range l.Rows {
+		row := make([]cell, len(texts))
+		for i, text := range texts {
+			row[i].text = text
+		}
+		row[0].tone, rows = strong, append(rows, row)
+	}
+	if l.Grouped {
+		widths := columnWidths(rows)
+		for i, row := range rows {
+			if i > 0 {
+				s.paragraph("", row[0].text, strong)
+			}
+			s.row("  ", row[1:], widths[1:])
+		}
+	} else {
+		s.table("", rows, fixed)
+	}
+	s.paragraph("  ", l.Caption, faint)
+	s.WriteByte('\n')
 }
 
 func (s *screen) model(about findings.About, found findings.AtPoint) {

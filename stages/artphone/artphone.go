@@ -21,8 +21,9 @@ var Model = stages.Model{
 		Sources:  "We have only ARTphone’s abstract and supplement, so its published numbers are unknown to us.",
 		Caveats:  caveats,
 	},
-	Stages: []stage.Stage{artmaps.Stage, partition.Stage, stimuli.Stage},
-	Paper:  paper,
+	Stages:     []stage.Stage{artmaps.Stage, partition.Stage, stimuli.Stage},
+	Paper:      paper,
+	Experiment: experiment,
 	Charts: []chart.Chart{
 		{Claim: "resonance", Reads: []stage.Table{artrows.Traces, artrows.Peaks}, Draw: drawTraces},
 		{Claim: "reversal", Reads: []stage.Table{artrows.Cells, artrows.Shares}, Draw: drawMaps},

@@ -1,13 +1,11 @@
 package n400
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
 	"example.org/repro/results/chart"
 	"example.org/repro/results/figure"
-	"example.org/repro/results/page"
 	"example.org/repro/results/source"
 	"example.org/repro/stages/n400/n400rows"
 )
@@ -94,64 +92,6 @@ func conditionBars(condition n400rows.Condition) figure.BarSeries {
 		return figure.BarSeries{Label: string(condition), Colour: figure.Vermilion}
 	}
 	return figure.BarSeries{Label: string(condition), Colour: figure.Grey}
-}
-
-func drawExperimentAmplitudes(from *source.Tables, s *chart.Sheet) {
-	seeds := readCohort(from)
-	var amplitude, standardError chart.Means[measured]
-	var networks chart.Ordered[n400rows.Network]
-	var conditions chart.Ordered[string]
-	for row := range drawn(seeds, n400rows.ExperimentAmplitudes) {
-		networks.Add(row.Network)
-		if x := conditions.Add(row.Condition); x < chart.MaxBars {
-			amplitude.Add(measured{row.Network, row.Measure}, float64(x), float64(row.Mean))
-			standardError.Add(measured{row.Network, row.Measure}, float64(x), float64(row.SE))
-		}
-	}
-	shown := conditions.AtMost(chart.MaxBars)
-	places := figure.Positions(len(shown))
-	values := func(m measured) figure.Values {
-		v := amplitude.At(m, places)
-		for i, se := range standardError.At(m, places).Y {
-			if amplitude.Most == 1 {
-				v.Low[i], v.High[i] = v.Y[i]-se, v.Y[i]+se
-			}
-		}
-		return v
-	}
-	f := figure.Figure{
-		Name: "experiment_amplitudes", Title: "N400 amplitude by condition", PanelHeight: 170, SharedY: true,
-		Panels:  byMeasure(shown, networks.Among(n400rows.Networks), serpAxis, values),
-		Caption: "The response to the targets of each condition, by each measure." + amplitude.OverSeeds("whiskers") + seeds.note(),
-	}
-	if amplitude.Most == 1 {
-		f.Caption += " Whiskers are one standard error over pairs."
-	}
-	if len(shown) > 6 {
-		f.Columns, f.PanelHeight = 1, 150
-	}
-	part := chart.FirstOf(len(shown), len(conditions.Values), "conditions", n400rows.ExperimentAmplitudes.Name())
-	f.Caption += part
-	if s.Show(f); len(shown) > 0 {
-		s.Tables = append(s.Tables, barTable("The amplitudes of the figure above, ± the length of a whisker."+part, "Condition", f.Panels))
-	}
-}
-
-// barTable lists the numbers of panels that have the same groups of bars.
-func barTable(caption, groups string, panels []figure.Panel) page.Table {
-	table := page.Table{Caption: caption, Heads: []string{groups}}
-	for _, name := range panels[0].X.Names {
-		table.Rows = append(table.Rows, []string{name})
-	}
-	for _, panel := range panels {
-		for _, series := range panel.Marks[0].(figure.Bars) {
-			table.Heads = append(table.Heads, series.Label+": "+panel.Title)
-			for i, y := range series.Y {
-				table.Rows[i] = append(table.Rows[i], fmt.Sprintf("%.3f\u00a0±%.3f", y, series.High[i]-y))
-			}
-		}
-	}
-	return table
 }
 
 func names[T ~string](values []T) []string {

@@ -99,39 +99,6 @@ func drawWaves(from *source.Tables, s *chart.Sheet) {
 	})
 }
 
-func drawExperimentWaves(from *source.Tables, s *chart.Sheet) {
-	seeds := readCohort(from)
-	type wave struct {
-		network   n400rows.Network
-		condition int
-	}
-	var serp chart.Means[wave]
-	var networks chart.Ordered[n400rows.Network]
-	var conditions chart.Ordered[string]
-	var steps timeline
-	for row := range drawn(seeds, n400rows.ExperimentWaves) {
-		if condition := conditions.Add(row.Condition); condition < chart.MaxCurves {
-			serp.Add(wave{row.Network, condition}, float64(row.Step), float64(row.Value))
-		}
-		networks.Add(row.Network)
-		steps.Add(row.Moment)
-	}
-	shown := conditions.AtMost(chart.MaxCurves)
-	var panels []figure.Panel
-	for _, network := range networks.Among(n400rows.Networks) {
-		marks := steps.spans()
-		for i, condition := range shown {
-			marks = append(marks, serp.Line(wave{network, i}, condition, figure.Nth(i)))
-		}
-		panels = append(panels, wavePanel(string(network), marks))
-	}
-	s.Show(figure.Figure{
-		Name: "experiment_waves", Title: "Simulated ERPs by condition", Panels: panels, Columns: 1, PanelHeight: 160, SharedY: true,
-		Caption: "The mean activation of the semantic units over the listed pairs of each condition." + serp.OverSeeds("bands") + seeds.note() +
-			chart.FirstOf(len(shown), len(conditions.Values), "conditions", n400rows.ExperimentWaves.Name()),
-	})
-}
-
 func drawPublishedWaves(from *source.Tables, s *chart.Sheet) {
 	if !reductions(source.First(from, n400rows.Reductions)).ofPublishedLexicon() {
 		return

@@ -10,6 +10,7 @@ import (
 	"example.org/repro/pipeline/table"
 	"example.org/repro/results/source"
 	"example.org/repro/simkernel/erp"
+	"example.org/repro/stages/answers"
 	"example.org/repro/stages/n400/internal/learning"
 	"example.org/repro/stages/n400/n400rows"
 )
@@ -50,6 +51,15 @@ func readCohort(from *source.Tables) cohort {
 		}
 	}
 	return c
+}
+
+func failedNetworks(from *source.Tables) (failed []answers.Trained) {
+	for of, l := range readCohort(from).networks {
+		if !l.learned() {
+			failed = append(failed, answers.Trained{Seed: of.Seed, Network: string(of.Network)})
+		}
+	}
+	return failed
 }
 
 func countRight(from *source.Tables, scores table.Of[n400rows.Score]) map[n400rows.Replicate]accuracy {

@@ -7,6 +7,7 @@ import (
 	"example.org/repro/results/claim"
 	"example.org/repro/results/findings"
 	"example.org/repro/stages"
+	"example.org/repro/stages/answers"
 	"example.org/repro/stages/n400/bins"
 	"example.org/repro/stages/n400/experiment"
 	"example.org/repro/stages/n400/lexicon"
@@ -33,7 +34,7 @@ var Model = stages.Model{
 		{Name: string(n400rows.Control), Ignores: "alpha."}, // it has no envelope
 	},
 	Paper: claim.Paper[pair]{Reads: factTables, Cases: readFacts, Claims: claims, Numbers: publishedNumbers()},
-	Charts: []chart.Chart{
+	Charts: append([]chart.Chart{
 		{Claim: "learns", Reads: []stage.Table{n400rows.PretrainCurve, n400rows.TrainCurve}, Draw: drawLearning},
 		{Claim: "wave", Reads: withCohort(n400rows.Waves, n400rows.Blank), Draw: drawWaves},
 		{Claim: "wave", Reads: withCohort(n400rows.Waves, n400rows.Reductions), Draw: drawPublishedWaves},
@@ -41,8 +42,9 @@ var Model = stages.Model{
 		{Claim: "needs_alpha", Reads: withCohort(n400rows.RestedReductions), Draw: drawRested},
 		{Claim: "frequency_domain", Reads: withCohort(n400rows.Bins), Draw: drawBins},
 		{Reads: []stage.Table{n400rows.Weights}, Draw: drawNetwork, Schematic: true},
-		{Section: "Experiment", Reads: withCohort(n400rows.ExperimentWaves), Draw: drawExperimentWaves},
-		{Section: "Experiment", Reads: withCohort(n400rows.ExperimentAmplitudes), Draw: drawExperimentAmplitudes},
-	},
-	Readings: readings,
+	}, reader.Charts()...),
+	Experiment: reader.Experiment(),
+	Readings:   readings,
 }
+
+var reader = answers.Reader{Tables: experiment.Tables, Title: "the N400 model", Failed: failedNetworks, Learning: withCohort()}

@@ -30,6 +30,8 @@ func (b *Builder) Apply(f *File) error {
 			err = b.applySweep(field)
 		case name == stage.Reading:
 			err = b.applyReadings(field)
+		case field.kind == listKind && slices.Contains(b.sections(), name):
+			err = b.applyTables(field)
 		default:
 			err = b.applyParams(field)
 		}
@@ -62,6 +64,33 @@ func (b *Builder) applyParams(section *entry) error {
 			return err
 		}
 		b.values[d.Key], b.origins[d.Key] = value, leaf.where()
+	}
+	return nil
+}
+
+// applyTables reads a list of tables, such as [[contrast]], into the lists of texts that are named after their keys.
+func (b *Builder) applyTables(list *entry) error {
+	section, columns := list.name(list.doc.root), map[param.Key][]param.Value{}
+	for i, table := range list.children {
+		if table.leaves() == nil {
+			return table.expected("a table of KEY = VALUE")
+		}
+		for _, leaf := range table.leaves() {
+			name := section + "." + leaf.name(table)
+			d, known := b.decls[param.Key(name)]
+			switch {
+			case !known:
+				return leaf.blame(b.unknownKey(name, false))
+			case !d.List || d.Kind != param.String:
+				return list.expected("a table headed [" + section + "]")
+			case !leaf.isScalar():
+				return leaf.expected("text in quotes")
+			case columns[d.Key] == nil:
+				columns[d.Key] = slices.Repeat([]param.Value{param.Text("")}, len(list.children))
+			}
+			columns[d.Key][i] = param.Text(leaf.text)
+			b.values[d.Key], b.origins[d.Key] = param.List(columns[d.Key]), list.where()
+		}
 	}
 	return nil
 }

@@ -234,8 +234,8 @@ func TestInitGivesTheDefaultRun(t *testing.T) {
 	}
 	defaults, examples, _ := strings.Cut(file.String(), "# The sections below are examples")
 	setting := regexp.MustCompile(`(?m)^# ([\w".]+ = \S.*|\[.*\])$`)
-	if n := len(setting.FindAllString(defaults, -1)); n != len(decls())+3 {
-		t.Errorf("the file has %d defaults, want those of %d parameters, models, seeds and remote", n, len(decls()))
+	if n := len(setting.FindAllString(defaults, -1)); n != len(decls())+3-3 {
+		t.Errorf("the file has %d defaults, want those of %d parameters, models, seeds and remote, less the three of [[contrast]]", n, len(decls()))
 	}
 	for _, text := range []string{file.String(), setting.ReplaceAllString(defaults, "$1")} {
 		if r := mustRequest(t, text); !reflect.DeepEqual(r, mustRequest(t, "")) {

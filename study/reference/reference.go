@@ -20,7 +20,10 @@ import (
 var templates embed.FS
 
 // Config writes a config in which every setting is a comment.
-func Config(w io.Writer, decls []param.Decl) error { return render(w, "config.tmpl", sections(decls)) }
+func Config(w io.Writer, decls []param.Decl) error {
+	asTables := func(s section) bool { return s.Name == "contrast" } // a [contrast] would rule out [[contrast]]
+	return render(w, "config.tmpl", slices.DeleteFunc(sections(decls), asTables))
+}
 
 // Parameters writes the reference of parameters as Markdown.
 func Parameters(w io.Writer, decls []param.Decl) error {

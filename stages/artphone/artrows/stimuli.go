@@ -42,9 +42,16 @@ type StimulusTrace struct {
 	Neighbour float32 `col:"neighbour" doc:"Activity of the most active neighbour."`
 }
 
+// Response starts a row of art_responses. The columns participant and human follow, if the list has them.
+type Response struct {
+	Stimulus   string `col:"stimulus,key" doc:"As in art_stimuli."`
+	Occurrence int32  `col:"occurrence,key" doc:"Which of the stimulus's rows it is, from 1."`
+}
+
 // The tables of users' stimuli.
 var (
 	Stimuli        = table.Declare[Stimulus]("art_stimuli", "Neighbourhood, phonotactic probability and ARTphone's score for each listed stimulus. With stimuli.columns, the list's other columns follow.")
+	Responses      = table.Declare[Response]("art_responses", "Each row of a list of stimuli with human data, with its participant and its human value.")
 	Neighbours     = table.Declare[Neighbour]("art_neighbours", "The phonological neighbours of each listed stimulus.")
 	StimulusTraces = table.Declare[StimulusTrace]("art_stimulus_traces", "The activity of each listed stimulus's network over time.")
 )

@@ -4,10 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
+	"example.org/repro/pipeline/table"
+	"example.org/repro/stages/artphone/artrows"
 	"example.org/repro/stages/pronounce"
 	"example.org/repro/stages/sheet"
+	"example.org/repro/stages/trials"
 )
 
 const maxStimuli = 200_000
@@ -25,47 +29,70 @@ var roles = []sheet.Role{
 	{Name: "condition", Usual: []string{"cond"}},
 }
 
-func (p Params) readList(d *pronounce.Dictionary) ([]stimulus, sheet.Covariates, error) {
-	table, err := sheet.Read(p.Stimuli.File.Data, sheet.Request{Format: p.Stimuli.Format, Rules: p.Rules, Section: "stimuli", Roles: roles})
-	switch {
-	case err != nil:
-		return nil, nil, err
-	case len(table.Rows) == 0:
-		return nil, nil, errors.New("the file lists no stimuli")
-	case len(table.Rows) > maxStimuli:
-		return nil, nil, fmt.Errorf("%d stimuli are more than the limit of %d", len(table.Rows), maxStimuli)
+// A listing is a file of stimuli. With human data, a stimulus may have many rows.
+type listing struct {
+	stimuli    []stimulus
+	covariates sheet.Covariates
+	responses  *table.Table // nil without human data or participants
+}
+
+func (p Params) readList(d *pronounce.Dictionary) (l listing, err error) {
+	request := sheet.Request{Format: p.Stimuli.Format, Rules: p.Rules, Section: "stimuli", Roles: roles}
+	if !p.Lenient || len(request.Columns) > 0 { // the first release dropped any other column
+		request.Roles = slices.Concat(roles, trials.PeopleRoles)
 	}
-	var list []stimulus
+	file, err := sheet.Read(p.Stimuli.File.Data, request)
+	if err != nil {
+		return l, err
+	}
+	if len(file.Rows) == 0 {
+		return l, errors.New("the file lists no stimuli")
+	}
 	var rows [][]sheet.Row
+	var responses []artrows.Response
 	var faults sheet.Faults
-	lines, labels := map[string]int{}, sheet.Labels{}
-	for i, row := range table.Rows {
-		phonemes := row.Get("phonemes")
-		if table.Role("phonemes").Blank(row) {
-			phonemes = ""
-		}
-		s := stimulus{name: cmp.Or(row.Get("stimulus"), phonemes)}
-		switch {
-		case p.Lenient:
-			s.condition = row.Get("condition")
-		case !table.Role("condition").Blank(row):
-			s.condition = labels.Add(row.Get("condition"), row.Line, &faults)
-		}
-		s.pronounce(phonemes, d, row.Line, &faults)
+	numbers, labels := map[string]int{}, sheet.Labels{}
+	for _, row := range file.Rows {
+		s := p.readStimulus(file, row, d, labels, &faults)
 		key := s.name
 		if s.listed || d.Notation == pronounce.ARPAbet {
 			key = strings.ToLower(key)
 		}
-		if line, twice := lines[key]; twice {
-			faults.Add(row.Line, "a stimulus has one score, so to list it twice, give the second row another name and its phonemes", "%.60q is already on line %d", s.name, line)
+		i, again := numbers[key]
+		switch {
+		case !again && len(rows) == maxStimuli:
+			return l, fmt.Errorf("there are more stimuli than the limit of %d", maxStimuli)
+		case !again:
+			i, numbers[key], l.stimuli, rows = len(rows), len(rows), append(l.stimuli, s), append(rows, nil)
+		case !trials.HasPeople(file) || s.condition != l.stimuli[i].condition || s.form != l.stimuli[i].form:
+			faults.Add(row.Line, "a stimulus has one score, so to list it twice, give the second row another name and its phonemes", "%.60q is already on line %d", s.name, rows[i][0].Line)
 		}
-		list, rows, lines[key] = append(list, s), append(rows, table.Rows[i:i+1]), row.Line
+		rows[i] = append(rows[i], row)
+		responses = append(responses, artrows.Response{Stimulus: l.stimuli[i].name, Occurrence: int32(len(rows[i]))})
 	}
-	covariates := table.Covariates(rows, &faults)
-	if err := faults.Err(); err != nil {
-		return nil, nil, err
+	l.covariates = file.Covariates(rows, &faults)
+	people, err := trials.ReadPeople(file, file.Rows, &faults)
+	if trials.HasPeople(file) {
+		l.responses = artrows.Responses.Table(responses)
+		l.responses.Columns = append(l.responses.Columns, people.Columns()...)
 	}
-	return list, covariates, nil
+	return l, cmp.Or(faults.Err(), err)
+}
+
+func (p Params) readStimulus(file *sheet.Sheet, row sheet.Row, d *pronounce.Dictionary, labels sheet.Labels, faults *sheet.Faults) stimulus {
+	phonemes := row.Get("phonemes")
+	if file.Role("phonemes").Blank(row) {
+		phonemes = ""
+	}
+	s := stimulus{name: cmp.Or(row.Get("stimulus"), phonemes)}
+	switch {
+	case p.Lenient:
+		s.condition = row.Get("condition")
+	case !file.Role("condition").Blank(row):
+		s.condition = labels.Add(row.Get("condition"), row.Line, faults)
+	}
+	s.pronounce(phonemes, d, row.Line, faults)
+	return s
 }
 
 // pronounce takes the phonemes from their column, or else from the dictionary, or else from the name.

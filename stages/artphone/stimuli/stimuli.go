@@ -18,7 +18,7 @@ import (
 var Stage = stage.Define(stage.Spec{
 	Name:   "stimuli",
 	Doc:    "Runs ARTphone on listed words and nonwords, with neighbours and probabilities from a pronunciation dictionary.",
-	Writes: []stage.Table{artrows.Stimuli, artrows.Neighbours, artrows.StimulusTraces},
+	Writes: []stage.Table{artrows.Stimuli, artrows.Responses, artrows.Neighbours, artrows.StimulusTraces},
 }, run)
 
 // Params are the stage's parameters.
@@ -86,9 +86,15 @@ func run(env *stage.Env, p Params) error {
 	if err != nil {
 		return err
 	}
-	list, covariates, err := p.readList(dictionary)
+	read, err := p.readList(dictionary)
 	if err != nil {
 		return &stage.ParamError{Key: fileKey, Err: err}
+	}
+	list, covariates := read.stimuli, read.covariates
+	if read.responses != nil {
+		if env.Tables[artrows.Responses.Name()], err = read.responses.Encode(); err != nil {
+			return err
+		}
 	}
 	noteHomophones(env, list)
 	s, err := newStudy(p, dictionary, list)

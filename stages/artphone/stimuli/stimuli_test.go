@@ -191,9 +191,13 @@ func FuzzList(f *testing.F) {
 		f.Fatal(err)
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		list, _, err := params(string(data)).readList(d)
-		if (err == nil) == (len(list) == 0) {
-			t.Fatalf("%d stimuli, error %v", len(list), err)
+		read, err := params(string(data)).readList(d)
+		list := read.stimuli
+		if err != nil {
+			return
+		}
+		if len(list) == 0 {
+			t.Fatal("no stimuli, and no error")
 		}
 		for _, s := range list {
 			net := network(len(s.form), s.word != "")

@@ -11,7 +11,9 @@ import (
 	"example.org/repro/pipeline/table"
 	"example.org/repro/results/claim"
 	"example.org/repro/stages/artphone/artrows"
+	"example.org/repro/stages/n400/experiment"
 	"example.org/repro/stages/n400/n400rows"
+	"example.org/repro/stages/trials"
 )
 
 // Hostile is users' text that must stay text.
@@ -113,18 +115,19 @@ func (s Study) training(t testing.TB, tables Tables, replicate n400rows.Replicat
 }
 
 func (s Study) experiment(t testing.TB, tables Tables, replicate n400rows.Replicate) {
-	var waves []n400rows.ExperimentWaveSample
-	var amplitudes []n400rows.ExperimentAmplitude
+	var waves []trials.WaveSample
+	var amplitudes []trials.Amplitude
 	for _, condition := range []string{"related", Hostile} {
+		whose := trials.Whose{Seed: replicate.Seed, Network: string(replicate.Network), Condition: condition}
 		for _, moment := range moments() {
-			waves = append(waves, n400rows.ExperimentWaveSample{Replicate: replicate, Condition: condition, Moment: moment, Value: s.value(replicate, moment.Step)})
+			waves = append(waves, trials.WaveSample{Whose: whose, Moment: trials.Moment{Step: moment.Step, Showing: string(moment.Showing), InWindow: moment.InWindow}, Value: s.value(replicate, moment.Step)})
 		}
 		for _, measure := range n400rows.Measures {
-			amplitudes = append(amplitudes, n400rows.ExperimentAmplitude{Replicate: replicate, Condition: condition, Measure: measure, Mean: 0.1, SE: 0.01})
+			amplitudes = append(amplitudes, trials.Amplitude{Whose: whose, Measure: string(measure), Pairs: 2, Mean: 0.1, SE: 0.01})
 		}
 	}
-	Put(t, tables, n400rows.ExperimentWaves, waves)
-	Put(t, tables, n400rows.ExperimentAmplitudes, amplitudes)
+	Put(t, tables, experiment.Tables.Waves, waves)
+	Put(t, tables, experiment.Tables.Amplitudes, amplitudes)
 }
 
 func (s Study) artphone(t testing.TB, tables Tables) {

@@ -33,7 +33,7 @@ func TestTheExampleIsBalanced(t *testing.T) {
 	}
 	const categoryUnits = 30 // their names sort first
 	counts := map[string]map[string]int{}
-	for _, trial := range stagetest.Rows(t, run, n400rows.ExperimentTrials) {
+	for _, trial := range stagetest.Rows(t, run, trialTable) {
 		if counts[trial.Condition] == nil {
 			counts[trial.Condition] = map[string]int{}
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"example.org/repro/pipeline/param"
+	"example.org/repro/pipeline/table"
 	"example.org/repro/stages/internal/stagetest"
 	"example.org/repro/stages/n400/experiment"
 	"example.org/repro/stages/n400/lexicon"
@@ -19,6 +20,8 @@ import (
 )
 
 type set = stagetest.Set
+
+var trialTable = table.Declare[experiment.Trial]("experiment_trials", "")
 
 var study = set{
 	"lexicon.file": "cat\ndog\ncot\n", "pretrain.epochs": "200", "train.epochs": "200", "pretrain.rate": "0.01", "train.rate": "0.01",
@@ -46,7 +49,7 @@ func TestAgainstThePairsStage(t *testing.T) {
 	for _, trial := range stagetest.Rows(t, run, n400rows.Trials) {
 		want[[2]string{trial.Prime, trial.Item}] = trial.Amplitudes
 	}
-	trials := stagetest.Rows(t, run, n400rows.ExperimentTrials)
+	trials := stagetest.Rows(t, run, trialTable)
 	for _, trial := range trials {
 		if c := trial.Condition; (c == "same" || c == "other") && trial.Amplitudes != want[[2]string{trial.Prime, trial.Target}] {
 			t.Errorf("got %+v, want %+v", trial, want[[2]string{trial.Prime, trial.Target}])
@@ -54,7 +57,7 @@ func TestAgainstThePairsStage(t *testing.T) {
 	}
 
 	waves := map[string][]float32{}
-	for _, p := range stagetest.Rows(t, run, n400rows.ExperimentWaves) {
+	for _, p := range stagetest.Rows(t, run, experiment.Tables.Waves) {
 		waves[p.Condition] = append(waves[p.Condition], p.Value)
 	}
 	for _, p := range stagetest.Rows(t, run, n400rows.SERP) {
@@ -71,9 +74,9 @@ func TestAgainstThePairsStage(t *testing.T) {
 		t.Errorf("%d trials in %d conditions, of %d steps", len(trials), len(waves), len(waves["new"]))
 	}
 
-	amplitudes := stagetest.Rows(t, run, n400rows.ExperimentAmplitudes)
-	for _, got := range amplitudes[12:16] {
-		a, b := float64(want[[2]string{"cat", "cat"}].By(got.Measure)), float64(want[[2]string{"dog", "dog"}].By(got.Measure))
+	amplitudes := stagetest.Rows(t, run, experiment.Tables.Amplitudes)
+	for _, got := range amplitudes[:4] {
+		a, b := float64(want[[2]string{"cat", "cat"}].By(n400rows.Measure(got.Measure))), float64(want[[2]string{"dog", "dog"}].By(n400rows.Measure(got.Measure)))
 		if off := math.Abs(float64(got.Mean)-(a+b)/2) + math.Abs(float64(got.SE)-math.Abs(a-b)/2); got.Condition != "same" || got.Pairs != 2 || !(off < 1e-7) {
 			t.Errorf("got %+v for the amplitudes %v and %v", got, a, b)
 		}
@@ -85,7 +88,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	want := run.Then(t, with(cleanPairs), experiment.Stage).Tables
 	for _, file := range []string{
 		"\ufeffExperiment 1\r\n\r\n" + strings.NewReplacer(",", ";", "\n", "\r\n").Replace(cleanPairs),
-		"Condition\tTARGET\t prime\nnew\tGAD\ttt\nalone\tCat\nother\tcat\tcot\nother\tcat\tdog\nsame\tdog\tdog\nsame\tcat\tcat",
+		"Condition\tTARGET\t prime\nsame\tdog\tdog\nother\tcat\tcot\nalone\tCat\nnew\tGAD\ttt\nother\tcat\tdog\nsame\tcat\tcat",
 	} {
 		if got := run.Then(t, with(file), experiment.Stage).Tables; !cmp.Equal(got, want, cmp.Comparer(bytes.Equal)) {
 			t.Errorf("%q gives other tables than the clean file", file)
@@ -99,7 +102,7 @@ var badPairs = map[string]string{
 	cleanPairs + "cat,,x":                                   "line 8: the target is missing",
 	cleanPairs + "cat,dog,":                                 "line 8: the condition is missing",
 	cleanPairs + "cat,dog,Other":                            `line 8: the condition "Other" differs from "other" only in case`,
-	cleanPairs + "DOG,cat,other":                            "line 8: the same pair and condition are already on line 4",
+	cleanPairs + "DOG,cat,other":                            "line 8: the same trial and condition are already on line 4",
 	cleanPairs + "cat,fog,other":                            `line 8: "fog" has the letter 'f'`,
 	cleanPairs + "goat,cat,other":                           `line 8: "goat" has 4 letters, but the network reads at most 3`,
 	cleanPairs + "cat,dog,other,x,y":                        "line 8",
@@ -118,7 +121,7 @@ func TestWantedOnlyWithAFile(t *testing.T) {
 	if p.Wanted() || p.Validate() != nil {
 		t.Errorf("without a file: wanted %v, error %v", p.Wanted(), p.Validate())
 	}
-	if p.File.Given = true; !p.Wanted() {
+	if p.Source.File.Given = true; !p.Wanted() {
 		t.Error("not wanted with a file")
 	}
 }
@@ -134,7 +137,7 @@ func FuzzPairs(f *testing.F) {
 		if stagetest.Validate(with(file), experiment.Stage) != nil {
 			return
 		}
-		for _, a := range stagetest.Rows(t, run.Then(t, with(file), experiment.Stage), n400rows.ExperimentAmplitudes) {
+		for _, a := range stagetest.Rows(t, run.Then(t, with(file), experiment.Stage), experiment.Tables.Amplitudes) {
 			if a.Condition == "" || a.Pairs < 1 || !(a.Mean > 0 && a.SE >= 0) {
 				t.Errorf("got %+v", a)
 			}

@@ -8,13 +8,12 @@ import (
 	"example.org/repro/stages/internal/stagetest"
 	"example.org/repro/stages/n400/experiment"
 	"example.org/repro/stages/n400/lexicon"
-	"example.org/repro/stages/n400/n400rows"
 )
 
 func TestRowsOfOnePairKeepTheirCovariates(t *testing.T) {
 	s := with(`"cue","target","rt"` + "\n" + `"dog","cat",510` + "\n" + `NA,"cat",NA` + "\n" + `"dog","cat",495.5`).With(set{"pairs.columns": "prime=cue"})
 	run := trained(t).Then(t, s, experiment.Stage)
-	trials, err := table.Parse(run.Tables[n400rows.ExperimentTrials.Name()])
+	trials, err := table.Parse(run.Tables["experiment_trials"])
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -27,7 +26,7 @@ func TestRowsOfOnePairKeepTheirCovariates(t *testing.T) {
 	if want := "all,,1,," + "all,dog,1,510," + "all,dog,2,495.5,"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
-	if pairs := stagetest.Rows(t, run, n400rows.ExperimentAmplitudes)[0].Pairs; pairs != 2 {
+	if pairs := stagetest.Rows(t, run, experiment.Tables.Amplitudes)[0].Pairs; pairs != 2 {
 		t.Errorf("the condition's mean is over %d pairs", pairs)
 	}
 }

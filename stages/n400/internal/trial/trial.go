@@ -9,13 +9,12 @@ import (
 	"example.org/repro/pipeline/table"
 	"example.org/repro/simkernel/erp"
 	"example.org/repro/stages/n400/n400rows"
+	"example.org/repro/stages/trials"
 )
 
 // Layout holds the durations of a pair's parts, and where its N400 is measured.
 type Layout struct {
-	ItemSteps  int `param:"pairs.item_steps" default:"16" range:"[1,200]" source:"stated" doc:"How many steps the prime, and then the target, is shown."`
-	GapSteps   int `param:"pairs.gap_steps" default:"1" range:"[0,500]" source:"stated" doc:"The blank steps between prime and target. Units stay tired through them."`
-	RestSteps  int `param:"pairs.rest_steps" default:"17" range:"[0,500]" source:"stated" doc:"The blank steps after the target."`
+	trials.Pace
 	WindowFrom int `param:"pairs.window_from" default:"7" range:"[1,700]" source:"reading" doc:"The first step of the N400 window, counted from an item's onset."`
 	WindowTo   int `param:"pairs.window_to" default:"11" range:"[1,700]" source:"reading" doc:"The last step of the N400 window, counted from an item's onset."`
 	PeakFrom   int `param:"pairs.peak_from" default:"3" range:"[1,200]" source:"reading" doc:"A trial's peak is sought from this step of an item to its last. Earlier steps still echo the item before."`
@@ -47,9 +46,9 @@ func (l Layout) Check() error {
 const maxSteps = 50_000_000
 
 // CheckSize refuses more trials than fit in memory.
-func (l Layout) CheckSize(trials int) error {
-	if steps := l.Timing().Steps(); trials*steps > maxSteps {
-		return fmt.Errorf("%d pairs of %d steps are more than the limit of %d steps in all; use fewer or shorter pairs", trials, steps, maxSteps)
+func (l Layout) CheckSize(pairs int) error {
+	if steps := l.Timing().Steps(); pairs*steps > maxSteps {
+		return fmt.Errorf("%d pairs of %d steps are more than the limit of %d steps in all; use fewer or shorter pairs", pairs, steps, maxSteps)
 	}
 	return nil
 }
@@ -95,9 +94,13 @@ func (l Layout) Moment(step int) n400rows.Moment {
 	return m
 }
 
-// Measure sums up the response to one item of a trial. Of equal peaks the first counts.
+// Measure sums up the response to one item of a pair.
 func (l Layout) Measure(serp []float32, at Position) n400rows.Amplitudes {
-	whole := l.Span(at, n400rows.WholeItem)
+	return l.MeasureSpan(serp, l.Span(at, n400rows.WholeItem))
+}
+
+// MeasureSpan sums up the response to the item that is shown in some steps. Of equal peaks the first counts.
+func (l Layout) MeasureSpan(serp []float32, whole erp.Span) n400rows.Amplitudes {
 	peak := whole.First + l.PeakFrom - 1
 	for step := peak + 1; step <= whole.Last; step++ {
 		if serp[step-1] > serp[peak-1] {
@@ -105,7 +108,7 @@ func (l Layout) Measure(serp []float32, at Position) n400rows.Amplitudes {
 		}
 	}
 	return n400rows.Amplitudes{
-		Window:      meanOver(serp, l.Span(at, n400rows.Window)),
+		Window:      meanOver(serp, erp.Span{First: whole.First + l.WindowFrom - 1, Last: whole.First + l.WindowTo - 1}),
 		WholeItem:   meanOver(serp, whole),
 		Peak:        meanOver(serp, erp.Span{First: max(peak-l.PeakRadius, 1), Last: min(peak+l.PeakRadius, len(serp))}),
 		PeakStep:    int16(peak),
