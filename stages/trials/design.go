@@ -101,7 +101,7 @@ func (r *reader) read() error {
 	d := &Design{sequence: r.Sequence, items: []wordlist.Shown{{}}, firstRelease: r.Words.Lenient}
 	r.design, r.conditions = d, map[string]int32{}
 	if len(r.factors) == 0 && r.file.Has(conditionRole) {
-		r.factors = []factor{{name: conditionRole, labels: sheet.Labels{}}}
+		r.factors = []factor{{name: conditionRole, labels: spellings{}}}
 	}
 	for _, f := range r.factors {
 		d.Factors = append(d.Factors, f.name)

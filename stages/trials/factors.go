@@ -77,7 +77,7 @@ func (w words) row(item string) int32 {
 type factor struct {
 	name   string
 	derive func(items []string) (level string)
-	labels sheet.Labels
+	labels spellings
 }
 
 func (r *reader) parseFactors() error {
@@ -85,7 +85,7 @@ func (r *reader) parseFactors() error {
 		if name == "" || slices.ContainsFunc(r.Factors[:i], func(earlier string) bool { return strings.EqualFold(earlier, name) }) {
 			return stage.Invalid("pairs.factors", "%q is empty or given twice", name)
 		}
-		f := factor{name: name, labels: sheet.Labels{}}
+		f := factor{name: name, labels: spellings{}}
 		of, property, dotted := strings.Cut(name, ".")
 		at := slices.Index(r.Sequence, of)
 		if dotted && (at >= 0 || of == "same") {
@@ -152,7 +152,10 @@ func (r *reader) condition(row sheet.Row, items []string) int32 {
 		default:
 			r.faults.Add(row.Line, "", "the %s is missing", f.name)
 		}
-		r.levels = append(r.levels, f.labels.Add(level, row.Line, &r.faults))
+		level = strings.Join(strings.Fields(level), " ")
+		if r.levels = append(r.levels, level); !r.Words.Lenient {
+			f.labels.add(f.name, level, row.Line, &r.faults)
+		}
 	}
 	if len(r.factors) == 0 {
 		r.levels = append(r.levels, onlyCondition)

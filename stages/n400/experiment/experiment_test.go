@@ -101,7 +101,7 @@ var badPairs = map[string]string{
 	"prime,filler,target,soa,condition\ncat,dog,cat,34,lag": `unknown columns "filler", "soa"`,
 	cleanPairs + "cat,,x":                                   "line 8: the target is missing",
 	cleanPairs + "cat,dog,":                                 "line 8: the condition is missing",
-	cleanPairs + "cat,dog,Other":                            `line 8: the condition "Other" differs from "other" only in case`,
+	cleanPairs + "cat,dog,Other":                            `line 8: the condition "Other" is nearly the same as "other"`,
 	cleanPairs + "DOG,cat,other":                            "line 8: the same trial and condition are already on line 4",
 	cleanPairs + "cat,fog,other":                            `line 8: "fog" has the letter 'f'`,
 	cleanPairs + "goat,cat,other":                           `line 8: "goat" has 4 letters, but the network reads at most 3`,
