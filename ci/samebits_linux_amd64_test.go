@@ -39,13 +39,15 @@ alpha.early_threshold = 0.1
 alpha.late_threshold = 0.06
 pairs.file = "pairs.csv"
 pairs.record = ["cat"]
+probe = { lesion = 0.2, noise = 0.3, record = ["hidden2"] }
 stimuli.file = "stimuli.txt"
 stimuli.dictionary = "dictionary.txt"
 partition.vary = ["epsilon", "kappa", "m_sub"]
 sweep.artphone.pulse_length = "5.01:5.99:2"
 ` + strings.Replace(shortSchedule, "map_side = 4", "map_side = 2", 1),
-	"words.csv":      "item,frequency\ncat,310\ncot,7\ndog,122.5\ndig,31\nit,9000\nlamp,18\nlimp,3\n",
-	"pairs.csv":      "prime,target,condition\ncat,dog,related\nlamp,dog,unrelated\ndig,cot,unrelated\n",
+	"words.csv": "item,frequency\ncat,310\ncot,7\ndog,122.5\ndig,31\nit,9000\nlamp,18\nlimp,3\n",
+	"pairs.csv": "prime,target,condition,participant,human\ncat,dog,related,a,.1\nlamp,dog,unrelated,a,.7\ndig,cot,unrelated,a,1.3\n" +
+		"cat,it,related,a,.4\ncot,dig,related,a,.3\nit,limp,unrelated,a,.9\ncat,dog,related,b,.2\nlamp,dog,unrelated,b,1.1\ndig,cot,unrelated,b,.8\n",
 	"stimuli.txt":    "cat\nB AE B\n",
 	"dictionary.txt": "cat K AE1 T\nbat B AE1 T\ncab K AE1 B\ncast K AE1 S T\nat AE1 T\n",
 }

@@ -149,7 +149,7 @@ func TestPages(t *testing.T) {
 		<script>console.error("ran")</script><image href="absent.png" width="9" height="9"/></svg>`)
 	write(t, filepath.Join(dir, "own.toml"), ownConfig)
 	repro(0, "sweep --config own.toml --out own")
-	expectSound(t, report("own"), "robustness experiment_waves experiment_amplitudes stimuli_scores stimuli_conditions stimuli_traces own-image")
+	expectSound(t, report("own"), "contrast_waves contrasts robustness experiment_waves experiment_amplitudes stimuli_scores stimuli_conditions stimuli_traces own-image")
 }
 
 // ownConfig has all that users can bring: readings, pairs, stimuli and a stage that leaves a figure.
