@@ -130,7 +130,7 @@ func (at AtPoint) contrastListing() Listing {
 
 func (at AtPoint) fitListing() Listing {
 	l := Listing{Heads: []string{"against people", "over", "r", "95% interval", "ceiling", "partial r", "95% interval", "R² added"}}
-	var caption remarks
+	var caption, verdicts remarks
 	for _, f := range at.LeadingFits() {
 		over := fmt.Sprintf("%d %ss", f.N, f.By)
 		l.Rows = append(l.Rows, []string{Who(f.Source), over, orDash(f.R, 2), span(f.Low, f.High, 2), orDash(f.Ceiling, 2),
@@ -140,9 +140,9 @@ func (at AtPoint) fitListing() Listing {
 		}
 		switch {
 		case math.IsNaN(f.Low):
-			caption.add(Who(f.Source) + " cannot be compared: there are too few items, or they do not vary.")
+			verdicts.add("For " + Who(f.Source) + " there are too few items, or they do not vary.")
 		case f.Low <= 0 && f.High >= 0:
-			caption.add(Who(f.Source) + " shows no reliable relation to people.")
+			verdicts.add("By item, " + Who(f.Source) + " shows no reliable relation to people.")
 		}
 		caption.addMeasure(f.Measured)
 		caption.add(f.Note)
@@ -155,7 +155,7 @@ func (at AtPoint) fitListing() Listing {
 			caption.add("There are too many covariates, or no item has them all; name fewer in answers.covariates.")
 		}
 	}
-	l.Caption = caption.String()
+	l.Caption = append(verdicts, caption...).String()
 	return l
 }
 
@@ -223,12 +223,12 @@ func (r Run) sweptListing() Listing {
 	return l
 }
 
-// withInterval has as many decimals as tell the value from the ends of its interval, and those from 0.
+// withInterval has three digits, or up to two more if they tell the ends of the interval from the value and from 0.
 func withInterval(value float64, b answer.Bounds) (text, interval string) {
-	decimals := decimalsFor(value, 2)
-	if b.High > b.Low {
-		decimals = min(decimalsFor((b.High-b.Low)/2, 2), decimals+2)
-		decimals = max(decimals, min(decimalsFor(min(math.Abs(b.Low), math.Abs(b.High)), 1), decimals+2))
+	decimals := decimalsFor(value, 3)
+	if margin := (b.High - b.Low) / 2; margin > 0 {
+		usual := decimalsFor(max(math.Abs(value), margin), 3)
+		decimals = max(usual, min(decimalsFor(min(math.Abs(b.Low), math.Abs(b.High), margin), 1), usual+2))
 	}
 	return orDash(value, decimals), span(b.Low, b.High, decimals)
 }
