@@ -62,10 +62,16 @@ func (v *invocation) collectTables(dir string, env *stage.Env, seed int32) error
 		case env.Tables[name] != nil:
 			return fmt.Errorf("it wrote both %s.arrow and %[1]s.csv", name)
 		}
-		if file := filepath.Join(dir, entry.Name()); v.Per == manifest.PerSeed {
-			env.Tables[name], err = seeded(file, output.Key, env, seed)
-		} else {
-			env.Tables[name], err = canonical(file, output.Key, env)
+		key := output.Key
+		if v.Per == manifest.PerSeed {
+			key = slices.DeleteFunc(slices.Clone(key), func(column string) bool { return column == seedColumn })
+		}
+		t, err := read(filepath.Join(dir, entry.Name()), key, env)
+		if err == nil && v.Per == manifest.PerSeed {
+			t, err = seeded(t, seed, key, len(output.Key) > 0)
+		}
+		if err == nil {
+			env.Tables[name], err = t.Encode()
 		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", shown, err)
@@ -79,35 +85,24 @@ func (v *invocation) collectTables(dir string, env *stage.Env, seed int32) error
 	return nil
 }
 
-// seeded is canonical with the column seed in front, and in the key if there is one. The program may have written it.
-func seeded(name string, key []string, env *stage.Env, seed int32) ([]byte, error) {
-	const column = string(manifest.SeedKey)
-	own := slices.DeleteFunc(slices.Clone(key), func(name string) bool { return name == column })
-	data, err := canonical(name, own, env)
-	if err != nil {
-		return nil, err
-	}
-	t, err := table.Parse(data)
-	if err != nil {
-		return nil, err
-	}
-	written := t.Column(column)
+const seedColumn = string(manifest.SeedKey)
+
+// seeded puts the column seed in front, and before the rest of the key if there is one. The program may have written it.
+func seeded(t *table.Table, seed int32, key []string, keyed bool) (*table.Table, error) {
+	written := t.Column(seedColumn)
 	for row := 0; written != nil && row < t.Len(); row++ {
 		if written.Text(row) != fmt.Sprint(seed) {
 			return nil, fmt.Errorf("its column seed has %q, but this is seed %d; leave the column out, as repro adds it", written.Text(row), seed)
 		}
 	}
-	if len(key) > 0 {
-		key = append([]string{column}, own...)
+	if keyed {
+		key = append([]string{seedColumn}, key...)
 	}
-	columns := []*table.Column{table.NewColumn(column, slices.Repeat([]int32{seed}, t.Len()), nil)}
-	if t, err = table.New(append(columns, slices.DeleteFunc(t.Columns, func(c *table.Column) bool { return c == written })...), key); err != nil {
-		return nil, err
-	}
-	return t.Encode()
+	columns := []*table.Column{table.NewColumn(seedColumn, slices.Repeat([]int32{seed}, t.Len()), nil)}
+	return table.New(append(columns, slices.DeleteFunc(t.Columns, func(c *table.Column) bool { return c == written })...), key)
 }
 
-func canonical(name string, key []string, env *stage.Env) ([]byte, error) {
+func read(name string, key []string, env *stage.Env) (*table.Table, error) {
 	info, err := os.Stat(name)
 	if err != nil {
 		return nil, err
@@ -126,17 +121,16 @@ func canonical(name string, key []string, env *stage.Env) ([]byte, error) {
 		return nil, err
 	}
 	if isArrow {
-		return table.Import(data, key)
+		if data, err = table.Import(data, key); err != nil {
+			return nil, err
+		}
+		return table.Parse(data)
 	}
 	cells := bytes.Count(data, []byte(",")) + bytes.Count(data, []byte("\n"))
 	if err := reserve(env, estimate+memoryPerCSVCell*int64(cells)); err != nil {
 		return nil, err
 	}
-	t, err := tabletext.ReadCSV(data, key)
-	if err != nil {
-		return nil, err
-	}
-	return t.Encode()
+	return tabletext.ReadCSV(data, key)
 }
 
 func (v *invocation) collectFigures(dir string, env *stage.Env) error {

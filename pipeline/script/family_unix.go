@@ -14,6 +14,8 @@ import (
 	"sync"
 	"syscall"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 // family is a program with all its children: a process group.
@@ -41,7 +43,7 @@ while read -r slot state; do eval "slot$slot=\$state"; last=$((slot > last ? slo
 while [ "$last" -ge 0 ]; do
 	eval "set -- \$slot$last"
 	[ "${1:-0}" = 0 ] || kill -s KILL -- "-$1"
-	[ -z "$2" ] || rm -rf -- "$temp/$2" || { sleep 1; rm -rf -- "$temp/$2"; }
+	[ -z "$2" ] || [ ! -e "$temp/$2" ] || rm -rf -- "$temp/$2" || { sleep 1; rm -rf -- "$temp/$2"; }
 	last=$((last - 1))
 done`
 
@@ -64,9 +66,8 @@ func (w *warden) tell(f *family, state string) {
 		slot = slices.Index(w.slots, nil)
 	}
 	if w.slots[slot] = f; state == "" {
-		w.slots[slot] = nil
-	}
-	if w.orders != nil {
+		w.slots[slot] = nil // the process need not know, as the folder is gone
+	} else if w.orders != nil {
 		fmt.Fprintln(w.orders, slot, state)
 	}
 }
@@ -137,17 +138,18 @@ func (f *family) members() []int {
 	var members []int
 	for _, pid := range suspects {
 		process := "/proc/" + strconv.Itoa(pid)
-		stat, _ := os.ReadFile(process + "/stat")
-		fields := strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:])) // state, parent, group, session, terminal
-		if len(fields) < 5 || fields[0] == "Z" {
+		group, err := unix.Getpgid(pid)
+		if err != nil {
 			continue
 		}
-		member := fields[2] == strconv.Itoa(f.group)
-		if !member && errScratch == nil && fields[4] == "0" { // with a terminal, it is the user looking in
-			above, err := os.Stat(process + "/cwd/..")
-			member = err == nil && os.SameFile(above, scratch)
+		if group != f.group {
+			if above, err := os.Stat(process + "/cwd/.."); errScratch != nil || err != nil || !os.SameFile(above, scratch) {
+				continue
+			}
 		}
-		if member {
+		stat, _ := os.ReadFile(process + "/stat")
+		fields := strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:])) // state, parent, group, session, terminal
+		if len(fields) >= 5 && fields[0] != "Z" && (group == f.group || fields[4] == "0") { // with a terminal, it is the user looking in
 			members = append(members, pid)
 		}
 	}
