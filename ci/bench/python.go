@@ -56,7 +56,7 @@ rule step:
 // python times a user's stage over many seeds. A tool's own time is that of its whole command less the stage's.
 func python(b *bench) []row {
 	interpreter := b.installed("python", "python3", "python=3.12")
-	own := tool{name: "repro", run: b.repro("", "all").args, env: b.repro("").env}
+	own := tool{name: "repro", run: b.repro("", "all", "--quiet", "--jobs=1").args, env: b.repro("").env}
 	var peers []project
 	for _, t := range b.tools() {
 		if !t.slow || b.full {

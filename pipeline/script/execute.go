@@ -48,6 +48,7 @@ func (f *family) execute(ctx context.Context, cmd *exec.Cmd, patience time.Durat
 		_, _ = io.Copy(&output, reader)
 		endOfOutput()
 	}()
+	ends(reading, shortProgram)
 	err = cmd.Wait()
 	for start := time.Now(); err == nil && patience > 0 && ctx.Err() == nil && (f.alive() || !ends(reading, pollInterval)); {
 		if time.Sleep(pollInterval); time.Since(start) > patience {
@@ -64,6 +65,9 @@ func (f *family) execute(ctx context.Context, cmd *exec.Cmd, patience time.Durat
 	return string(output), err
 }
 
+// shortProgram is how long the end of the output is awaited first. Waiting in a system call keeps Go's runtime busy.
+const shortProgram = 250 * time.Millisecond
+
 const pollInterval = 20 * time.Millisecond
 
 func ends(ctx context.Context, within time.Duration) bool {
@@ -76,9 +80,9 @@ func ends(ctx context.Context, within time.Duration) bool {
 
 // ask runs a command that describes the environment.
 func (e *environment) ask(ctx context.Context, command []string, dir, input string) (string, error) {
-	var w warden
+	w := newWarden("")
 	defer w.close()
-	f := newFamily(&w, "")
+	f := newFamily(w, "")
 	defer f.close()
 	cmd := exec.CommandContext(ctx, command[0], command[1:]...)
 	cmd.Dir, cmd.Env, cmd.Stdin = dir, e.variables, strings.NewReader(input)

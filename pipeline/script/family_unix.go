@@ -7,11 +7,8 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"syscall"
 	"time"
 
@@ -22,53 +19,38 @@ import (
 type family struct {
 	warden  *warden
 	scratch string
-	// group is 0 before the start and after the end, when its number may be given to another.
 	group   int
 	started time.Time
 	ended   bool
 }
 
-// warden is one process that sees to it that no family, and no scratch folder, outlives repro.
+// warden is one process that sees to it that neither a family nor the folder that they work in outlives repro.
 type warden struct {
-	mu      sync.Mutex
 	process *exec.Cmd
 	orders  io.WriteCloser
-	// slots has the families at work, and nil in the places that are free.
-	slots []*family
 }
 
-// watch is told of each slot's group and folder on its standard input, which closes however repro ends, kill -9 included.
-const watch = `temp=$1 last=0
-while read -r slot state; do eval "slot$slot=\$state"; last=$((slot > last ? slot : last)); done
-while [ "$last" -ge 0 ]; do
-	eval "set -- \$slot$last"
-	[ "${1:-0}" = 0 ] || kill -s KILL -- "-$1"
-	[ -z "$2" ] || [ ! -e "$temp/$2" ] || rm -rf -- "$temp/$2" || { sleep 1; rm -rf -- "$temp/$2"; }
-	last=$((last - 1))
-done`
+// watch hears of each group as it starts and ends, on its standard input, which closes however repro ends, kill -9 included.
+const watch = `groups=' '
+while read -r group; do
+	case $groups in *" $group "*) groups="${groups%%" $group "*} ${groups#*" $group "}" ;; *) groups="$groups$group " ;; esac
+done
+for group in $groups; do kill -s KILL -- "-$group"; done
+[ ! -e "$1" ] || rm -rf -- "$1" || { sleep 1; rm -rf -- "$1"; }`
 
-// tell gives a family's state to the process, and with none frees its slot. Without a shell, programs run unwatched.
-func (w *warden) tell(f *family, state string) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.process == nil {
-		w.process = exec.Command("/bin/sh", "-c", watch, "repro-watcher", filepath.Dir(f.scratch))
-		w.process.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-		if orders, err := w.process.StdinPipe(); err == nil && w.process.Start() == nil {
-			w.orders = orders
-		}
+// newWarden may be given no folder. On a system without a shell, programs run unwatched.
+func newWarden(folder string) *warden {
+	w := &warden{process: exec.Command("/bin/sh", "-c", watch, "repro-watcher", folder)}
+	w.process.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	if orders, err := w.process.StdinPipe(); err == nil && w.process.Start() == nil {
+		w.orders = orders
 	}
-	if !slices.Contains(w.slots, nil) {
-		w.slots = append(w.slots, nil)
-	}
-	slot := slices.Index(w.slots, f)
-	if slot < 0 {
-		slot = slices.Index(w.slots, nil)
-	}
-	if w.slots[slot] = f; state == "" {
-		w.slots[slot] = nil // the process need not know, as the folder is gone
-	} else if w.orders != nil {
-		fmt.Fprintln(w.orders, slot, state)
+	return w
+}
+
+func (w *warden) tell(group int) {
+	if w.orders != nil {
+		fmt.Fprintln(w.orders, group)
 	}
 }
 
@@ -77,19 +59,9 @@ func (w *warden) close() {
 		_ = w.orders.Close()
 		_ = w.process.Wait()
 	}
-	w.process, w.orders = nil, nil
 }
 
-func newFamily(w *warden, scratch string) *family {
-	f := &family{warden: w, scratch: scratch}
-	f.report()
-	return f
-}
-
-func (f *family) report() {
-	_, folder := filepath.Split(f.scratch)
-	f.warden.tell(f, strconv.Itoa(f.group)+" "+folder)
-}
+func newFamily(w *warden, scratch string) *family { return &family{warden: w, scratch: scratch} }
 
 // suspects lists the processes that may be members, where /proc tells. Looking at all of them costs more than a short
 // program does, and numbers are given out in turn, so after such a one it lists only those given out since it began.
@@ -118,7 +90,7 @@ func (f *family) start(cmd *exec.Cmd) error {
 		return err
 	}
 	f.group = cmd.Process.Pid
-	f.report()
+	f.warden.tell(f.group)
 	return nil
 }
 
@@ -163,8 +135,7 @@ func (f *family) kill() {
 			_ = syscall.Kill(member, syscall.SIGKILL)
 		}
 	}
-	f.group = 0
-	f.report()
+	f.warden.tell(f.group) // its number may now be given to another
 }
 
-func (f *family) close() { f.warden.tell(f, "") }
+func (*family) close() {}

@@ -22,7 +22,8 @@ type family struct {
 // warden has no work here.
 type warden struct{}
 
-func (*warden) close() {}
+func newWarden(string) *warden { return nil }
+func (*warden) close()         {}
 
 //go:noinline
 func newFamily(*warden, string) *family {

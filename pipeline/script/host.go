@@ -8,6 +8,7 @@ import (
 	"maps"
 	"path"
 	"path/filepath"
+	"sync"
 
 	"example.org/repro/pipeline"
 	"example.org/repro/pipeline/cache"
@@ -34,11 +35,27 @@ type Host struct {
 
 	probed map[string]*environment // by what the probe depends on
 	hashes fileHashes
-	warden warden
+	// temp is made for the first program that runs.
+	temp   *tempDir
+	tempMu sync.Mutex
 }
 
-// Close ends the process that watches over the programs. They must have ended.
-func (h *Host) Close() { h.warden.close() }
+func (h *Host) tempDir() (_ *tempDir, err error) {
+	h.tempMu.Lock()
+	defer h.tempMu.Unlock()
+	if h.temp == nil {
+		h.temp, err = newTempDir()
+	}
+	return h.temp, err
+}
+
+// Close removes the programs' temporary folder, and ends the process that watches over them. They must have ended.
+func (h *Host) Close() {
+	if h.temp != nil {
+		h.temp.remove()
+		h.temp = nil
+	}
+}
 
 // prepare snapshots a script's files and fingerprints its environment.
 func (h *Host) prepare(s manifest.Script, b pipeline.Binding) (*pipeline.Job, error) {
@@ -56,7 +73,7 @@ func (h *Host) bind(s manifest.Script, b pipeline.Binding) (*pipeline.Job, error
 		s.Params[key[len(s.Name)+1:]] = value
 	}
 	s = Respell(s, home.ExpandAll)
-	run := &invocation{Script: s, files: map[string][]byte{}, axes: b.Axes, warden: &h.warden}
+	run := &invocation{Script: s, files: map[string][]byte{}, axes: b.Axes, host: h}
 	for _, name := range copied(s) {
 		source := path.Join(s.Dir, name)
 		data, err := b.Files.Read(source)

@@ -81,7 +81,7 @@ func TestAbandonedScratchFoldersAreRemoved(t *testing.T) {
 	dir := t.TempDir()
 	t.Setenv("TMPDIR", dir)
 	t.Setenv("TMP", dir)
-	live, err := newTempDir(&warden{})
+	live, err := newTempDir()
 	if err != nil {
 		t.Fatal(err)
 	}

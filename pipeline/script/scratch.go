@@ -50,32 +50,38 @@ type invocation struct {
 	data       digest.Index
 	alwaysRuns bool
 	// axes has the sweep's columns for each input, if the stage gathers.
-	axes   map[string][]manifest.Axis
-	warden *warden
+	axes map[string][]manifest.Axis
+	host *Host
 }
 
 func (v *invocation) run(env *stage.Env, seed int32) error {
-	temp, err := newTempDir(v.warden)
+	temp, err := v.host.tempDir()
 	if err != nil {
 		return v.censor.error(err)
 	}
-	defer temp.remove()
+	folder, err := os.MkdirTemp(temp.path, "")
+	if err != nil {
+		return v.censor.error(err)
+	}
+	defer os.RemoveAll(folder)
+	f := newFamily(temp.warden, folder)
+	defer f.close()
 	// Making it costs more than all else that a silent program needs.
-	censor := sync.OnceValue(func() censor { return v.censor.withFolder(temp.path, "[scratch]") })
-	if err := v.runIn(temp, censor, env, seed); err != nil {
+	censor := sync.OnceValue(func() censor { return v.censor.withFolder(folder, "[scratch]") })
+	if err := v.runIn(folder, f, censor, env, seed); err != nil {
 		return censor().error(err)
 	}
 	return nil
 }
 
-func (v *invocation) runIn(temp *tempDir, censor func() censor, env *stage.Env, seed int32) error {
-	dir := filepath.Join(temp.path, "stage")
+func (v *invocation) runIn(folder string, f *family, censor func() censor, env *stage.Env, seed int32) error {
+	dir := filepath.Join(folder, "stage")
 	if err := v.layOut(dir, env, seed); err != nil {
 		return err
 	}
 	cmd := exec.CommandContext(env.Context, v.program, v.Command[1:]...)
-	cmd.Dir, cmd.Env = dir, append(slices.Clone(v.variables), "TMPDIR="+temp.path, "TEMP="+temp.path, "TMP="+temp.path)
-	log, err := temp.execute(env.Context, cmd, grace)
+	cmd.Dir, cmd.Env = dir, append(slices.Clone(v.variables), "TMPDIR="+folder, "TEMP="+folder, "TMP="+folder)
+	log, err := f.execute(env.Context, cmd, grace)
 	if log != "" {
 		log = censor().log(log)
 	}

@@ -15,11 +15,11 @@ import (
 // tempLock is held for as long as its folder is in use.
 const tempLock = ".lock"
 
-// tempDir holds a task's scratch folder and its temporary files.
+// tempDir has a folder for each running task, with its scratch folder and its temporary files.
 type tempDir struct {
-	path string
-	lock *flock.Flock
-	*family
+	path   string
+	lock   *flock.Flock
+	warden *warden
 }
 
 // tempPrefix tells machines apart, as on a shared file system one may not see another's locks.
@@ -30,7 +30,7 @@ func tempPrefix() string {
 
 var sweepOnce sync.Once
 
-func newTempDir(w *warden) (*tempDir, error) {
+func newTempDir() (*tempDir, error) {
 	sweepOnce.Do(removeAbandoned)
 	parent, err := filepath.Abs(os.TempDir())
 	if err != nil {
@@ -40,7 +40,7 @@ func newTempDir(w *warden) (*tempDir, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &tempDir{path, flock.New(filepath.Join(path, tempLock)), newFamily(w, path)}
+	t := &tempDir{path, flock.New(filepath.Join(path, tempLock)), newWarden(path)}
 	if locked, _ := t.lock.TryLock(); !locked {
 		_ = os.Remove(t.lock.Path()) // without it, the folder is never taken to be abandoned
 	}
@@ -50,10 +50,10 @@ func newTempDir(w *warden) (*tempDir, error) {
 func (t *tempDir) remove() {
 	_ = t.lock.Close()
 	_ = os.RemoveAll(t.path)
-	t.close()
+	t.warden.close()
 }
 
-// removeAbandoned removes what is left when a power cut or a batch system ends repro and its watchers at once.
+// removeAbandoned removes what is left when a power cut or a batch system ends repro and its watcher at once.
 func removeAbandoned() {
 	entries, _ := os.ReadDir(os.TempDir())
 	prefix := tempPrefix()

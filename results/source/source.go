@@ -149,25 +149,19 @@ func First[Row any](from *Tables, t table.Of[Row]) []Row {
 
 // Whole gives all parts of a table as one, whatever its columns, or nil if there are none. gaps tells of an empty part.
 func (from *Tables) Whole(name string) (whole *table.Table, gaps bool) {
-	if from.Err != nil || from.parts == nil {
-		return nil, false
-	}
 	var parts []table.Part
-	var failure error
-	for part, err := range from.parts(name) {
-		if failure = err; err != nil {
-			break
-		}
+	for part := range Columns(from, name) {
 		whole, gaps = part, gaps || part.Len() == 0
 		parts = append(parts, table.Part{Load: sync.OnceValues(part.Encode)})
 	}
-	if failure == nil && len(parts) > 1 {
+	if from.Err == nil && len(parts) > 1 {
 		var merged bytes.Buffer
 		_, err := table.Merge(&merged, parts)
-		whole, failure = parse(merged.Bytes(), err)
+		if whole, err = parse(merged.Bytes(), err); err != nil {
+			from.Err = fmt.Errorf("table %s: %w", name, err)
+		}
 	}
-	if failure != nil {
-		from.Err = fmt.Errorf("table %s: %w", name, failure)
+	if from.Err != nil {
 		return nil, false
 	}
 	return whole, gaps

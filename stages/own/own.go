@@ -31,14 +31,16 @@ func (n named) Schema() table.Schema { return table.Schema{Name: string(n)} }
 // again can quote.
 func Keys(r manifest.Request) (judged, drawn param.Values) {
 	judged, drawn = param.Values{}, param.Values{}
+	var names []string
 	for _, c := range r.Claims {
 		judged[param.Key("claim "+c.Name)] = param.Text(c.Says + " " + criterion(c))
-		judged["order of claims"] = param.Text(strings.TrimSpace(judged["order of claims"].String() + " " + c.Name))
+		names = append(names, c.Name)
 	}
 	for i, n := range r.Published {
 		judged[param.Key(fmt.Sprint("published ", i+1))] = asText(n)
 	}
 	if len(judged) > 0 {
+		judged["order of claims"] = param.Text(strings.Join(names, ", "))
 		judged["seeds judged"] = param.Text(manifest.FormatSeeds(r.Seeds))
 	}
 	for i, c := range r.Curves {
