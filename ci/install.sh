@@ -18,7 +18,7 @@ conda() {
   micromamba create -y -q -p "$dir" -c conda-forge "$@"
   echo "$*" >"$dir/installed"
 }
-conda lint golangci-lint=2.12.2 actionlint ruff mypy
+conda lint golangci-lint=2.12.2 actionlint ruff=0.16.9 mypy=2.3.0
 conda analysis python=3.12 pyarrow pandas matplotlib-base pip setuptools r-base r-arrow
 
 "$(dirname "$0")/services/services.sh" install

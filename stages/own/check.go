@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -27,6 +28,9 @@ type use struct {
 	// fault is what is wrong with the declaration by itself.
 	fault error
 }
+
+// joined finds what would otherwise pass for part of a label.
+var joined = regexp.MustCompile(`(?i)\s(and|or)\s|[&|]`)
 
 func isClaimName(name string) bool {
 	odd := func(r rune) bool {
@@ -111,6 +115,8 @@ func (u use) checkColumns(g *pipeline.Graph, schemas map[string]table.Schema) er
 		switch {
 		case err != nil:
 			return fmt.Errorf("%s: %w", text, err)
+		case strings.ContainsAny(c.Operand, "<>=") && joined.MatchString(c.Operand):
+			return fmt.Errorf(`%s: give several conditions as a list, as in ["a=x", "b>0"]`, text)
 		case c.IsBound():
 			numbers = append(numbers, c.Column)
 		default:

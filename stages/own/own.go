@@ -33,7 +33,7 @@ func Keys(r manifest.Request) (judged, drawn param.Values) {
 	judged, drawn = param.Values{}, param.Values{}
 	var names []string
 	for _, c := range r.Claims {
-		judged[param.Key("claim "+c.Name)] = param.Text(c.Says + " " + criterion(c))
+		judged[param.Key("claim "+c.Name)] = param.Text(fmt.Sprintf("%s where %q holds %q says %q", c.Table, c.Where, c.Holds, c.Says))
 		names = append(names, c.Name)
 	}
 	for i, n := range r.Published {

@@ -109,6 +109,9 @@ func newTest(t *table.Table, c manifest.Claim) (func(*claim.Test, []int), error)
 			return nil, fmt.Errorf("holds: %s: %w", text, err)
 		}
 		r.column = t.Column(r.Column)
+		if r.column.Type == table.Label && t.Column(r.Operand) != nil && !slices.Contains(r.column.Labels(), r.Operand) && r.Operator == "!=" {
+			return nil, fmt.Errorf("holds: %s: a condition compares with a value, and %s is a column; have your stage write the comparison", text, r.Operand)
+		}
 		requirements = append(requirements, r)
 	}
 	return func(test *claim.Test, rows []int) {
