@@ -99,7 +99,7 @@ var (
 	Waves      = table.Declare[WaveSample]("contrast_waves", "The difference wave of each contrast, with its band.")
 	Fits       = table.Declare[Fit]("people", "How well each network and measure goes with the human data.")
 	Conditions = table.Declare[ConditionMean]("people_conditions", "Each condition's mean for people and for each network.")
-	Items      = table.Declare[ItemMean]("people_items", "Each item's mean for people and for each network.")
+	Items      = table.Declare[ItemMean]("people_items", "Each item's mean for people, and for each network by its first measure.")
 
 	Tables = []stage.Table{Contrasts, Waves, Fits, Conditions, Items}
 )

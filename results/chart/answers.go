@@ -195,8 +195,7 @@ func drawPeopleByCondition(from *source.Tables, s *Sheet) {
 func drawPeopleByItem(from *source.Tables, s *Sheet) {
 	f := figure.Figure{Name: answer.Items.Name(), Title: "People and models by item", Columns: 2, PanelHeight: 170,
 		Caption: fmt.Sprintf("Each spot is one trial or stimulus. Of more than %d, an evenly spaced sample is shown.", maxSpots)}
-	rows := findings.Leading(source.First(from, answer.Items), func(i answer.ItemMean) answer.Measured { return i.Measured })
-	for i, items := range runs(rows, func(i answer.ItemMean) answer.Source { return i.Source }) {
+	for i, items := range runs(source.First(from, answer.Items), func(i answer.ItemMean) answer.Source { return i.Source }) {
 		spots := figure.Spots{Colour: NetworkColour(i)}
 		for k := 0; k < len(items); k += (len(items) + maxSpots - 1) / maxSpots {
 			spots.X, spots.Y = append(spots.X, items[k].Value), append(spots.Y, items[k].Human)

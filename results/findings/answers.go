@@ -155,6 +155,13 @@ func (at AtPoint) fitListing() Listing {
 			caption.add("There are too many covariates, or no item has them all; name fewer in answers.covariates.")
 		}
 	}
+	if !slices.ContainsFunc(at.Fits, func(f answer.Fit) bool { return f.Complete > 0 }) {
+		const withoutCovariates = 5
+		l.Heads = l.Heads[:withoutCovariates]
+		for i, row := range l.Rows {
+			l.Rows[i] = row[:withoutCovariates]
+		}
+	}
 	l.Caption = append(verdicts, caption...).String()
 	return l
 }

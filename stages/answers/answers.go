@@ -34,6 +34,16 @@ type Data struct {
 	Networks []*Network
 }
 
+// bytes estimates the memory of its analysis, most of which is people_items.
+func (d *Data) bytes() int64 {
+	const perTrial, perItemRow = 200, 300
+	perItem := perTrial + 24*len(d.Covariates)
+	for _, n := range d.Networks {
+		perItem += 8*len(n.Measures) + perItemRow*min(len(d.Responses), 1)
+	}
+	return int64(len(d.Trials)) * int64(perItem)
+}
+
 // Network is the answers of one form of a model.
 type Network struct {
 	Name string
@@ -106,6 +116,7 @@ type rows struct {
 // Run is the work of the answers stage.
 func (p Params) Run(env *stage.Env, models []Answerer, design *trials.Design) error {
 	var out rows
+	var reserved int64
 	var measures, covariates []string
 	from := source.Inputs(env, 0)
 	for _, m := range models {
@@ -115,6 +126,10 @@ func (p Params) Run(env *stage.Env, models []Answerer, design *trials.Design) er
 		}
 		if data == nil {
 			continue
+		}
+		reserved += data.bytes()
+		if err := env.Reserve(reserved); err != nil {
+			return err
 		}
 		contrasts, misfit := p.Contrasts.resolve(data.Outline)
 		if misfit != nil && design == nil { // with trials, the contrasts are theirs

@@ -10,7 +10,11 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"example.org/repro/pipeline/stage"
 	"example.org/repro/results/answer"
+	"example.org/repro/results/chart"
+	"example.org/repro/results/findings"
+	"example.org/repro/results/source"
 	"example.org/repro/stages/answers"
 	"example.org/repro/stages/internal/stagetest"
 )
@@ -114,6 +118,24 @@ func TestWhatAnIntervalIsOver(t *testing.T) {
 func TestCovariatesAreThoseWithOneNumberForEachTrial(t *testing.T) {
 	if fit := stagetest.Rows(t, analyse(t, toyStudy.With(set{"answers.covariates": ""}), 1), answer.Fits)[0]; fit.Covariates != "length" {
 		t.Errorf("got %q", fit.Covariates)
+	}
+}
+
+func TestModelsStandSideBySideAndShareTheirPeople(t *testing.T) {
+	run := analyse(t, toyStudy.With(set{"contrast.a": "far,0", "contrast.b": "near,1"}), 2)
+	env := stagetest.Env(t, stage.Stage{Spec: stage.Spec{Reads: answer.Tables}}, run)
+	var got []string
+	for _, row := range (findings.Run{{Contrasts: stagetest.Rows(t, run, answer.Contrasts)}}).Answers()[0].Rows {
+		got = append(got, row[0]+"|"+row[1])
+	}
+	var sheet chart.Sheet
+	chart.Answers[0].Draw(source.Inputs(env, 0), &sheet)
+	for _, panel := range sheet.Figures[0].Panels {
+		got = append(got, panel.Title+"|"+panel.Subtitle)
+	}
+	want := "far - near|people,|toy echo,|twin echo,0 - 1|people,|toy echo,|twin echo," + "far - near|toy,far - near|twin,0 - 1|toy,0 - 1|twin"
+	if strings.Join(got, ",") != want || sheet.Figures[0].Columns != 2 {
+		t.Errorf("got %q", got)
 	}
 }
 

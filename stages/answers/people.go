@@ -39,6 +39,10 @@ func (a analysis) comparePeople(contrasts []contrast, chosen []string) (covariat
 	a.contrast(ofPeople, people, contrasts, "")
 	humanMeans := a.conditionMeans(ofPeople, people)
 
+	names := make([]string, len(a.Trials))
+	for i := range names {
+		names[i] = a.Name(i)
+	}
 	for _, n := range a.Networks {
 		var items []int
 		for i, value := range n.Measures[0].Values {
@@ -46,6 +50,10 @@ func (a analysis) comparePeople(contrasts []contrast, chosen []string) (covariat
 				items = append(items, i)
 			}
 		}
+		if len(items) == 0 {
+			continue
+		}
+		a.items = slices.Grow(a.items, len(items))
 		reliability, baseline := a.reliability(items), a.regress(items, chosen)
 		for _, m := range n.Measures {
 			of := a.measured(n.Name, m.Name)
@@ -54,10 +62,10 @@ func (a analysis) comparePeople(contrasts []contrast, chosen []string) (covariat
 			baseline.add(&fit, m.Values, human)
 			a.fits = append(a.fits, fit)
 			a.compareConditions(of, a.conditionMeans(of, a.evidenceOf(m.Values, units{"seeds", m.bySeed})), humanMeans, n.Note)
-			for _, i := range items {
-				a.items = append(a.items, answer.ItemMean{Measured: of, Condition: a.Conditions[a.Trials[i].Condition].Name, Item: a.Name(i),
-					Value: m.Values[i], Human: human[i], Responses: int32(byTrial[i].N)})
-			}
+		}
+		for _, i := range items {
+			a.items = append(a.items, answer.ItemMean{Measured: a.measured(n.Name, n.Measures[0].Name), Condition: a.Conditions[a.Trials[i].Condition].Name,
+				Item: names[i], Value: n.Measures[0].Values[i], Human: human[i], Responses: int32(byTrial[i].N)})
 		}
 	}
 	for _, c := range a.Covariates {
@@ -187,7 +195,12 @@ func (a analysis) regress(items []int, chosen []string) regression {
 			predict(c.Float)
 		}
 		for _, label := range c.Labels() {
-			predict(func(item int) float64 { return map[bool]float64{true: 1}[c.Label(item) == label] })
+			predict(func(item int) float64 {
+				if c.Label(item) == label {
+					return 1
+				}
+				return 0
+			})
 		}
 	}
 	if len(predictors) > 0 && len(predictors) <= maxPredictors && len(r.items) > 0 {

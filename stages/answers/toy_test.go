@@ -101,6 +101,7 @@ func toyRuns(t *testing.T, s set, seeds int32) (runs []stagetest.Run) {
 	return runs
 }
 
+// answersStage takes the toy for two models.
 func answersStage(failed ...answers.Trained) stage.Stage {
 	experiment := answers.Reader{Tables: toyTables, Failed: func(*source.Tables) []answers.Trained { return failed }}.Experiment()
 	return stage.Define(stage.Spec{Name: "answers", Reads: experiment.Reads, Writes: answer.Tables}, func(env *stage.Env, p answers.TrialParams) error {
@@ -108,7 +109,7 @@ func answersStage(failed ...answers.Trained) stage.Stage {
 		if err != nil {
 			return err
 		}
-		return p.Run(env, []answers.Answerer{{Model: "toy", Experiment: experiment}}, design)
+		return p.Run(env, []answers.Answerer{{Model: "toy", Experiment: experiment}, {Model: "twin", Experiment: experiment}}, design)
 	})
 }
 

@@ -102,7 +102,8 @@ func (s Source) checkSequence() error {
 		return stage.Invalid(key, "it must name at least the column that is measured")
 	}
 	for _, name := range s.Sequence {
-		taken := []string{"", "seed", "network", "reading", "occurrence", "layer", "unit", "value", "window", "peak", "soa", conditionRole, humanRole, participantRole}
+		taken := []string{"", "seed", "network", "reading", "occurrence", "layer", "unit", "value", "window", "peak", "soa",
+			Gap, Rest, Mixed, conditionRole, humanRole, participantRole}
 		if slices.Contains(taken, strings.ToLower(name)) {
 			return stage.Invalid(key, `the name %q is taken; choose another, and give it the column in pairs.columns, as in "cue=%s"`, name, name)
 		}
