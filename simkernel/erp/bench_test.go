@@ -70,7 +70,7 @@ func BenchmarkEpoch(b *testing.B) {
 					p := newParameters(phase, c.weights, training)
 					batch := newBatch(phase, config, p, c.examples, training)
 					for b.Loop() {
-						batch.addGradient()
+						batch.addGradient(batch.blocks)
 						p.update()
 					}
 					flops := nominalFlops(phase, c.sizes, len(c.examples), training.Steps)

@@ -58,6 +58,9 @@ func TestSameBitsEverywhere(t *testing.T) {
 		d.is("daa1888633305a227c811b3b")
 		d.runLively(gatedReadings)
 		d.is("6c5d1f7c8152ea3aa6f7df03")
+		c, w := lively(Sizes{7, 13, 43, 19, 8}, gated)
+		fmt.Fprintln(d, must(Train(t.Context(), Late, c, w, weightedExamples(c.Sizes, 70), adamTraining(15, 32))))
+		d.is("a7b05214d15f9b9f7e6d6073")
 	})
 }
 

@@ -154,15 +154,15 @@ func (b *batch) connect(from link, to *learner, sums []float32) {
 	b.links = append(b.links, link)
 }
 
-// addGradient adds the gradient at the current weights to the parameters' sums.
-func (b *batch) addGradient() {
+// addGradient adds some blocks' gradient at the current weights to the parameters' sums.
+func (b *batch) addGradient(blocks []block) {
 	for _, l := range b.layers {
 		for _, link := range l.outgoing {
 			link.transposed.refresh()
 		}
 	}
 	b.forwardShared()
-	for blocks := range slices.Chunk(b.blocks, b.together) {
+	for blocks := range slices.Chunk(blocks, b.together) {
 		for i := range blocks {
 			b.turnTo(i)
 			b.forward(&blocks[i])

@@ -466,30 +466,30 @@ func backwardStepPortable(k *backwardStep) {
 
 // deltaBarDelta updates weights from their gradient.
 type deltaBarDelta struct {
-	rate          float32
-	increment     float32
-	decay         float32
-	minMultiplier float32
-	maxMultiplier float32
-	low           float32 // the least weight
-	high          float32 // the greatest
-	weights       []float32
-	gradient      []float32
 	multiplier    []float32 // r
 	change        []float32 // the last one
+	low           float32   // the least weight
+	high          float32   // the greatest
+	weights       []float32
+	gradient      []float32
 	faults        []float32 // one row, in which a NaN appears when a weight is not finite
 	count         int       // a multiple of 16
+	increment     float32
+	maxMultiplier float32
+	decay         float32
+	minMultiplier float32
+	rate          float32
 }
 
 func deltaBarDeltaPortable(k *deltaBarDelta) {
-	v0 := float32(0)
-	v1 := k.rate
-	v2 := k.increment
-	v3 := k.decay
-	v4 := k.minMultiplier
-	v5 := k.maxMultiplier
-	v6 := k.low
-	v7 := k.high
+	v0 := k.low
+	v1 := k.high
+	v2 := float32(0)
+	v3 := k.increment
+	v4 := k.maxMultiplier
+	v5 := k.decay
+	v6 := k.minMultiplier
+	v7 := k.rate
 	v8 := 0
 	v9 := 0
 	v10 := 0
@@ -500,34 +500,108 @@ func deltaBarDeltaPortable(k *deltaBarDelta) {
 	v14 := v13
 	v15 := k.count
 	for ; v15 >= 1; v15 -= 1 {
-		a2 := (*[1]float32)(k.weights[v8 : v8+1])
+		a2 := (*[1]float32)(k.weights[v10 : v10+1])
 		v16 := a2[0]
-		a3 := (*[1]float32)(k.gradient[v9 : v9+1])
+		a3 := (*[1]float32)(k.gradient[v11 : v11+1])
 		v17 := a3[0]
-		a4 := (*[1]float32)(k.multiplier[v10 : v10+1])
+		a4 := (*[1]float32)(k.multiplier[v8 : v8+1])
 		v18 := a4[0]
-		v19 := v18 + v2
-		v20 := pick(v19 < v5, v19, v5)
-		v21 := float32(v18 * v3)
-		v22 := pick(v21 > v4, v21, v4)
-		a5 := (*[1]float32)(k.change[v11 : v11+1])
+		v19 := v18 + v3
+		v20 := pick(v19 < v4, v19, v4)
+		v21 := float32(v18 * v5)
+		v22 := pick(v21 > v6, v21, v6)
+		a5 := (*[1]float32)(k.change[v9 : v9+1])
 		v23 := a5[0]
-		v24 := v0 > v23
-		v25 := v0 > v17
+		v24 := v2 > v23
+		v25 := v2 > v17
 		v26 := pick(v24, v22, v20)
 		v27 := pick(v24, v20, v22)
 		v28 := pick(v25, v26, v27)
-		v29 := float32(v1 * v28)
+		a4[0] = v28
+		v29 := float32(v7 * v28)
 		v30 := float32(v29 * v17)
 		v31 := v16 - v30
-		v32 := pick(v31 > v6, v31, v6)
-		v33 := pick(v32 < v7, v32, v7)
-		v34 := float32(v31 * v0)
+		v32 := pick(v31 > v0, v31, v0)
+		v33 := pick(v32 < v1, v32, v1)
+		v34 := float32(v31 * v2)
 		v14 = v14 + v34
 		a2[0] = v33
-		a4[0] = v28
 		v35 := v33 - v16
 		a5[0] = v35
+		v8 = v8 + 1
+		v9 = v9 + 1
+		v10 = v10 + 1
+		v11 = v11 + 1
+	}
+	a6 := (*[1]float32)(k.faults[v12 : v12+1])
+	a6[0] = v14
+}
+
+// adamStep updates weights from the running means of their gradient and its square.
+type adamStep struct {
+	mean       []float32 // m
+	square     []float32 // v
+	low        float32   // the least weight
+	high       float32   // the greatest
+	weights    []float32
+	gradient   []float32
+	faults     []float32 // one row, in which a NaN appears when a weight is not finite
+	count      int       // a multiple of 16
+	meanRate   float32   // 1 - β₁
+	squareRate float32   // 1 - β₂
+	rate       float32
+}
+
+func adamStepPortable(k *adamStep) {
+	v0 := k.low
+	v1 := k.high
+	v2 := float32(9.313226e-10)
+	v3 := k.meanRate
+	v4 := float32(8.6736174e-19)
+	v5 := k.squareRate
+	v6 := k.rate
+	v7 := float32(0)
+	v8 := 0
+	v9 := 0
+	v10 := 0
+	v11 := 0
+	v12 := 0
+	a1 := (*[1]float32)(k.faults[v12 : v12+1])
+	v13 := a1[0]
+	v14 := v13
+	v15 := k.count
+	for ; v15 >= 1; v15 -= 1 {
+		a2 := (*[1]float32)(k.weights[v10 : v10+1])
+		v16 := a2[0]
+		a3 := (*[1]float32)(k.gradient[v11 : v11+1])
+		v17 := a3[0]
+		v18 := v17 + v2
+		v19 := v18 - v2
+		a4 := (*[1]float32)(k.mean[v8 : v8+1])
+		v20 := a4[0]
+		a5 := (*[1]float32)(k.square[v9 : v9+1])
+		v21 := a5[0]
+		v22 := v19 - v20
+		v23 := float32(v3 * v22)
+		v24 := v20 + v23
+		v25 := v24 + v2
+		v26 := v25 - v2
+		v27 := float32(v19 * v19)
+		v28 := v27 - v21
+		v29 := float32(v5 * v28)
+		v30 := v21 + v29
+		v31 := pick(v4 > v30, v4, v30)
+		a4[0] = v26
+		a5[0] = v31
+		v32 := float32(v6 * v26)
+		v33 := float32(math.Sqrt(float64(v31)))
+		v34 := float32(v32 / v33)
+		v35 := v16 - v34
+		v36 := pick(v35 > v0, v35, v0)
+		v37 := pick(v36 < v1, v36, v1)
+		v38 := float32(v35 * v7)
+		v14 = v14 + v38
+		a2[0] = v37
 		v8 = v8 + 1
 		v9 = v9 + 1
 		v10 = v10 + 1

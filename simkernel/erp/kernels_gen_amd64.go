@@ -72,6 +72,23 @@ func deltaBarDeltaAVX2(k *deltaBarDelta)
 //go:noescape
 func deltaBarDeltaAVX512(k *deltaBarDelta)
 
+func (k *adamStep) run(b isa.Backend) {
+	switch b {
+	case isa.AVX2:
+		adamStepAVX2(k)
+	case isa.AVX512:
+		adamStepAVX512(k)
+	default:
+		adamStepPortable(k)
+	}
+}
+
+//go:noescape
+func adamStepAVX2(k *adamStep)
+
+//go:noescape
+func adamStepAVX512(k *adamStep)
+
 func (k *product) run(b isa.Backend) {
 	switch b {
 	case isa.AVX2:

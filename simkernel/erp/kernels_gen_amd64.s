@@ -780,48 +780,48 @@ GLOBL backwardStepAVX512Table<>(SB), RODATA|NOPTR, $16
 
 TEXT ·deltaBarDeltaAVX2(SB), $0-8
 	MOVQ k+0(FP), DI
-	VBROADCASTSS deltaBarDeltaAVX2Table<>+0(SB), Y0
-	VBROADCASTSS deltaBarDelta_rate(DI), Y1
-	VBROADCASTSS deltaBarDelta_increment(DI), Y2
-	VBROADCASTSS deltaBarDelta_decay(DI), Y3
-	VBROADCASTSS deltaBarDelta_minMultiplier(DI), Y4
-	VBROADCASTSS deltaBarDelta_maxMultiplier(DI), Y5
-	VBROADCASTSS deltaBarDelta_low(DI), Y6
-	VBROADCASTSS deltaBarDelta_high(DI), Y7
-	MOVQ deltaBarDelta_weights(DI), AX
-	MOVQ deltaBarDelta_gradient(DI), CX
-	MOVQ deltaBarDelta_multiplier(DI), DX
-	MOVQ deltaBarDelta_change(DI), SI
+	VBROADCASTSS deltaBarDelta_low(DI), Y0
+	VBROADCASTSS deltaBarDelta_high(DI), Y1
+	VBROADCASTSS deltaBarDeltaAVX2Table<>+0(SB), Y2
+	VBROADCASTSS deltaBarDelta_increment(DI), Y3
+	VBROADCASTSS deltaBarDelta_maxMultiplier(DI), Y4
+	VBROADCASTSS deltaBarDelta_decay(DI), Y5
+	VBROADCASTSS deltaBarDelta_minMultiplier(DI), Y6
+	VBROADCASTSS deltaBarDelta_rate(DI), Y7
+	MOVQ deltaBarDelta_multiplier(DI), AX
+	MOVQ deltaBarDelta_change(DI), CX
+	MOVQ deltaBarDelta_weights(DI), DX
+	MOVQ deltaBarDelta_gradient(DI), SI
 	MOVQ deltaBarDelta_faults(DI), R8
 	VMOVUPS 0(R8), Y8
 	MOVQ deltaBarDelta_count(DI), R9
 	CMPQ R9, $8
 	JLT done1
 loop1:
-	VMOVUPS 0(AX), Y9
-	VMOVUPS 0(CX), Y10
-	VMOVUPS 0(DX), Y11
-	VADDPS Y2, Y11, Y12
-	VMINPS Y5, Y12, Y12
-	VMULPS Y3, Y11, Y11
-	VMAXPS Y4, Y11, Y11
-	VMOVUPS 0(SI), Y13
-	VCMPPS $0x1e, Y13, Y0, Y13
-	VCMPPS $0x1e, Y10, Y0, Y14
+	VMOVUPS 0(DX), Y9
+	VMOVUPS 0(SI), Y10
+	VMOVUPS 0(AX), Y11
+	VADDPS Y3, Y11, Y12
+	VMINPS Y4, Y12, Y12
+	VMULPS Y5, Y11, Y11
+	VMAXPS Y6, Y11, Y11
+	VMOVUPS 0(CX), Y13
+	VCMPPS $0x1e, Y13, Y2, Y13
+	VCMPPS $0x1e, Y10, Y2, Y14
 	VBLENDVPS Y13, Y11, Y12, Y15
 	VBLENDVPS Y13, Y12, Y11, Y11
 	VBLENDVPS Y14, Y15, Y11, Y11
-	VMULPS Y11, Y1, Y12
-	VMULPS Y10, Y12, Y10
+	VMOVUPS Y11, 0(AX)
+	VMULPS Y11, Y7, Y11
+	VMULPS Y10, Y11, Y10
 	VSUBPS Y10, Y9, Y10
-	VMAXPS Y6, Y10, Y12
-	VMINPS Y7, Y12, Y12
-	VMULPS Y0, Y10, Y10
+	VMAXPS Y0, Y10, Y11
+	VMINPS Y1, Y11, Y11
+	VMULPS Y2, Y10, Y10
 	VADDPS Y10, Y8, Y8
-	VMOVUPS Y12, 0(AX)
 	VMOVUPS Y11, 0(DX)
-	VSUBPS Y9, Y12, Y9
-	VMOVUPS Y9, 0(SI)
+	VSUBPS Y9, Y11, Y9
+	VMOVUPS Y9, 0(CX)
 	ADDQ $32, AX
 	ADDQ $32, CX
 	ADDQ $32, DX
@@ -838,48 +838,48 @@ GLOBL deltaBarDeltaAVX2Table<>(SB), RODATA|NOPTR, $8
 
 TEXT ·deltaBarDeltaAVX512(SB), $0-8
 	MOVQ k+0(FP), DI
-	VBROADCASTSS deltaBarDeltaAVX512Table<>+0(SB), Z0
-	VBROADCASTSS deltaBarDelta_rate(DI), Z1
-	VBROADCASTSS deltaBarDelta_increment(DI), Z2
-	VBROADCASTSS deltaBarDelta_decay(DI), Z3
-	VBROADCASTSS deltaBarDelta_minMultiplier(DI), Z4
-	VBROADCASTSS deltaBarDelta_maxMultiplier(DI), Z5
-	VBROADCASTSS deltaBarDelta_low(DI), Z6
-	VBROADCASTSS deltaBarDelta_high(DI), Z7
-	MOVQ deltaBarDelta_weights(DI), AX
-	MOVQ deltaBarDelta_gradient(DI), CX
-	MOVQ deltaBarDelta_multiplier(DI), DX
-	MOVQ deltaBarDelta_change(DI), SI
+	VBROADCASTSS deltaBarDelta_low(DI), Z0
+	VBROADCASTSS deltaBarDelta_high(DI), Z1
+	VBROADCASTSS deltaBarDeltaAVX512Table<>+0(SB), Z2
+	VBROADCASTSS deltaBarDelta_increment(DI), Z3
+	VBROADCASTSS deltaBarDelta_maxMultiplier(DI), Z4
+	VBROADCASTSS deltaBarDelta_decay(DI), Z5
+	VBROADCASTSS deltaBarDelta_minMultiplier(DI), Z6
+	VBROADCASTSS deltaBarDelta_rate(DI), Z7
+	MOVQ deltaBarDelta_multiplier(DI), AX
+	MOVQ deltaBarDelta_change(DI), CX
+	MOVQ deltaBarDelta_weights(DI), DX
+	MOVQ deltaBarDelta_gradient(DI), SI
 	MOVQ deltaBarDelta_faults(DI), R8
 	VMOVUPS 0(R8), Z8
 	MOVQ deltaBarDelta_count(DI), R9
 	CMPQ R9, $16
 	JLT done1
 loop1:
-	VMOVUPS 0(AX), Z9
-	VMOVUPS 0(CX), Z10
-	VMOVUPS 0(DX), Z11
-	VADDPS Z2, Z11, Z12
-	VMINPS Z5, Z12, Z12
-	VMULPS Z3, Z11, Z11
-	VMAXPS Z4, Z11, Z11
-	VMOVUPS 0(SI), Z13
-	VCMPPS $0x1e, Z13, Z0, K1
-	VCMPPS $0x1e, Z10, Z0, K2
+	VMOVUPS 0(DX), Z9
+	VMOVUPS 0(SI), Z10
+	VMOVUPS 0(AX), Z11
+	VADDPS Z3, Z11, Z12
+	VMINPS Z4, Z12, Z12
+	VMULPS Z5, Z11, Z11
+	VMAXPS Z6, Z11, Z11
+	VMOVUPS 0(CX), Z13
+	VCMPPS $0x1e, Z13, Z2, K1
+	VCMPPS $0x1e, Z10, Z2, K2
 	VBLENDMPS Z11, Z12, K1, Z13
 	VBLENDMPS Z12, Z11, K1, Z11
 	VBLENDMPS Z13, Z11, K2, Z11
-	VMULPS Z11, Z1, Z12
-	VMULPS Z10, Z12, Z10
+	VMOVUPS Z11, 0(AX)
+	VMULPS Z11, Z7, Z11
+	VMULPS Z10, Z11, Z10
 	VSUBPS Z10, Z9, Z10
-	VMAXPS Z6, Z10, Z12
-	VMINPS Z7, Z12, Z12
-	VMULPS Z0, Z10, Z10
+	VMAXPS Z0, Z10, Z11
+	VMINPS Z1, Z11, Z11
+	VMULPS Z2, Z10, Z10
 	VADDPS Z10, Z8, Z8
-	VMOVUPS Z12, 0(AX)
 	VMOVUPS Z11, 0(DX)
-	VSUBPS Z9, Z12, Z9
-	VMOVUPS Z9, 0(SI)
+	VSUBPS Z9, Z11, Z9
+	VMOVUPS Z9, 0(CX)
 	ADDQ $64, AX
 	ADDQ $64, CX
 	ADDQ $64, DX
@@ -893,6 +893,130 @@ done1:
 	RET
 DATA deltaBarDeltaAVX512Table<>+0(SB)/8, $0x0
 GLOBL deltaBarDeltaAVX512Table<>(SB), RODATA|NOPTR, $8
+
+TEXT ·adamStepAVX2(SB), $0-8
+	MOVQ k+0(FP), DI
+	VBROADCASTSS adamStep_low(DI), Y0
+	VBROADCASTSS adamStep_high(DI), Y1
+	VBROADCASTSS adamStepAVX2Table<>+0(SB), Y2
+	VBROADCASTSS adamStep_meanRate(DI), Y3
+	VBROADCASTSS adamStepAVX2Table<>+8(SB), Y4
+	VBROADCASTSS adamStep_squareRate(DI), Y5
+	VBROADCASTSS adamStep_rate(DI), Y6
+	VBROADCASTSS adamStepAVX2Table<>+16(SB), Y7
+	MOVQ adamStep_mean(DI), AX
+	MOVQ adamStep_square(DI), CX
+	MOVQ adamStep_weights(DI), DX
+	MOVQ adamStep_gradient(DI), SI
+	MOVQ adamStep_faults(DI), R8
+	VMOVUPS 0(R8), Y8
+	MOVQ adamStep_count(DI), R9
+	CMPQ R9, $8
+	JLT done1
+loop1:
+	VMOVUPS 0(DX), Y9
+	VADDPS 0(SI), Y2, Y10
+	VSUBPS Y2, Y10, Y10
+	VMOVUPS 0(AX), Y11
+	VMOVUPS 0(CX), Y12
+	VSUBPS Y11, Y10, Y13
+	VMULPS Y13, Y3, Y13
+	VADDPS Y13, Y11, Y11
+	VADDPS Y2, Y11, Y11
+	VSUBPS Y2, Y11, Y11
+	VMULPS Y10, Y10, Y10
+	VSUBPS Y12, Y10, Y10
+	VMULPS Y10, Y5, Y10
+	VADDPS Y10, Y12, Y10
+	VMAXPS Y10, Y4, Y10
+	VMOVUPS Y11, 0(AX)
+	VMOVUPS Y10, 0(CX)
+	VMULPS Y11, Y6, Y11
+	VSQRTPS Y10, Y10
+	VDIVPS Y10, Y11, Y10
+	VSUBPS Y10, Y9, Y9
+	VMAXPS Y0, Y9, Y10
+	VMINPS Y1, Y10, Y10
+	VMULPS Y7, Y9, Y9
+	VADDPS Y9, Y8, Y8
+	VMOVUPS Y10, 0(DX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	ADDQ $32, SI
+	SUBQ $8, R9
+	CMPQ R9, $7
+	JGT loop1
+done1:
+	VMOVUPS Y8, 0(R8)
+	VZEROUPPER
+	RET
+DATA adamStepAVX2Table<>+0(SB)/8, $0x30800000
+DATA adamStepAVX2Table<>+8(SB)/8, $0x21800000
+DATA adamStepAVX2Table<>+16(SB)/8, $0x0
+GLOBL adamStepAVX2Table<>(SB), RODATA|NOPTR, $24
+
+TEXT ·adamStepAVX512(SB), $0-8
+	MOVQ k+0(FP), DI
+	VBROADCASTSS adamStep_low(DI), Z0
+	VBROADCASTSS adamStep_high(DI), Z1
+	VBROADCASTSS adamStepAVX512Table<>+0(SB), Z2
+	VBROADCASTSS adamStep_meanRate(DI), Z3
+	VBROADCASTSS adamStepAVX512Table<>+8(SB), Z4
+	VBROADCASTSS adamStep_squareRate(DI), Z5
+	VBROADCASTSS adamStep_rate(DI), Z6
+	VBROADCASTSS adamStepAVX512Table<>+16(SB), Z7
+	MOVQ adamStep_mean(DI), AX
+	MOVQ adamStep_square(DI), CX
+	MOVQ adamStep_weights(DI), DX
+	MOVQ adamStep_gradient(DI), SI
+	MOVQ adamStep_faults(DI), R8
+	VMOVUPS 0(R8), Z8
+	MOVQ adamStep_count(DI), R9
+	CMPQ R9, $16
+	JLT done1
+loop1:
+	VMOVUPS 0(DX), Z9
+	VADDPS 0(SI), Z2, Z10
+	VSUBPS Z2, Z10, Z10
+	VMOVUPS 0(AX), Z11
+	VMOVUPS 0(CX), Z12
+	VSUBPS Z11, Z10, Z13
+	VMULPS Z13, Z3, Z13
+	VADDPS Z13, Z11, Z11
+	VADDPS Z2, Z11, Z11
+	VSUBPS Z2, Z11, Z11
+	VMULPS Z10, Z10, Z10
+	VSUBPS Z12, Z10, Z10
+	VMULPS Z10, Z5, Z10
+	VADDPS Z10, Z12, Z10
+	VMAXPS Z10, Z4, Z10
+	VMOVUPS Z11, 0(AX)
+	VMOVUPS Z10, 0(CX)
+	VMULPS Z11, Z6, Z11
+	VSQRTPS Z10, Z10
+	VDIVPS Z10, Z11, Z10
+	VSUBPS Z10, Z9, Z9
+	VMAXPS Z0, Z9, Z10
+	VMINPS Z1, Z10, Z10
+	VMULPS Z7, Z9, Z9
+	VADDPS Z9, Z8, Z8
+	VMOVUPS Z10, 0(DX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	ADDQ $64, SI
+	SUBQ $16, R9
+	CMPQ R9, $15
+	JGT loop1
+done1:
+	VMOVUPS Z8, 0(R8)
+	VZEROUPPER
+	RET
+DATA adamStepAVX512Table<>+0(SB)/8, $0x30800000
+DATA adamStepAVX512Table<>+8(SB)/8, $0x21800000
+DATA adamStepAVX512Table<>+16(SB)/8, $0x0
+GLOBL adamStepAVX512Table<>(SB), RODATA|NOPTR, $24
 
 TEXT ·productAVX2(SB), $0-8
 	MOVQ k+0(FP), DI

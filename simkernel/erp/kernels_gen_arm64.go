@@ -52,6 +52,18 @@ func (k *deltaBarDelta) run(b isa.Backend) {
 //go:noescape
 func deltaBarDeltaNEON(k *deltaBarDelta)
 
+func (k *adamStep) run(b isa.Backend) {
+	switch b {
+	case isa.NEON:
+		adamStepNEON(k)
+	default:
+		adamStepPortable(k)
+	}
+}
+
+//go:noescape
+func adamStepNEON(k *adamStep)
+
 func (k *product) run(b isa.Backend) {
 	switch b {
 	case isa.NEON:

@@ -518,46 +518,46 @@ done1:
 
 TEXT ·deltaBarDeltaNEON(SB), $0-8
 	MOVD k+0(FP), R0
-	MOVW $0x00000000, R1
-	VDUP R1, V0.S4
-	ADD $deltaBarDelta_rate, R0, R1
-	VLD1R (R1), [V1.S4]
-	ADD $deltaBarDelta_increment, R0, R1
-	VLD1R (R1), [V2.S4]
-	ADD $deltaBarDelta_decay, R0, R1
-	VLD1R (R1), [V3.S4]
-	ADD $deltaBarDelta_minMultiplier, R0, R1
-	VLD1R (R1), [V4.S4]
-	ADD $deltaBarDelta_maxMultiplier, R0, R1
-	VLD1R (R1), [V5.S4]
 	ADD $deltaBarDelta_low, R0, R1
-	VLD1R (R1), [V6.S4]
+	VLD1R (R1), [V0.S4]
 	ADD $deltaBarDelta_high, R0, R1
+	VLD1R (R1), [V1.S4]
+	MOVW $0x00000000, R1
+	VDUP R1, V2.S4
+	ADD $deltaBarDelta_increment, R0, R1
+	VLD1R (R1), [V3.S4]
+	ADD $deltaBarDelta_maxMultiplier, R0, R1
+	VLD1R (R1), [V4.S4]
+	ADD $deltaBarDelta_decay, R0, R1
+	VLD1R (R1), [V5.S4]
+	ADD $deltaBarDelta_minMultiplier, R0, R1
+	VLD1R (R1), [V6.S4]
+	ADD $deltaBarDelta_rate, R0, R1
 	VLD1R (R1), [V7.S4]
-	MOVD deltaBarDelta_weights(R0), R2
-	MOVD deltaBarDelta_gradient(R0), R3
-	MOVD deltaBarDelta_multiplier(R0), R4
-	MOVD deltaBarDelta_change(R0), R5
+	MOVD deltaBarDelta_multiplier(R0), R2
+	MOVD deltaBarDelta_change(R0), R3
+	MOVD deltaBarDelta_weights(R0), R4
+	MOVD deltaBarDelta_gradient(R0), R5
 	MOVD deltaBarDelta_faults(R0), R6
 	FMOVQ 0(R6), F8
 	MOVD deltaBarDelta_count(R0), R7
 	CMP $4, R7
 	BLT done1
 loop1:
-	FMOVQ 0(R2), F9
-	FMOVQ 0(R3), F10
-	FMOVQ 0(R4), F11
-	WORD $0x4e22d56c // fadd v12.4s, v11.4s, v2.4s
-	WORD $0x6eace4bd // fcmgt v29.4s, v5.4s, v12.4s
-	WORD $0x6e651d9d // bsl v29.16b, v12.16b, v5.16b
+	FMOVQ 0(R4), F9
+	FMOVQ 0(R5), F10
+	FMOVQ 0(R2), F11
+	WORD $0x4e23d56c // fadd v12.4s, v11.4s, v3.4s
+	WORD $0x6eace49d // fcmgt v29.4s, v4.4s, v12.4s
+	WORD $0x6e641d9d // bsl v29.16b, v12.16b, v4.16b
 	VMOV V29.B16, V12.B16
-	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
-	WORD $0x6ea4e57d // fcmgt v29.4s, v11.4s, v4.4s
-	WORD $0x6e641d7d // bsl v29.16b, v11.16b, v4.16b
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
+	WORD $0x6ea6e57d // fcmgt v29.4s, v11.4s, v6.4s
+	WORD $0x6e661d7d // bsl v29.16b, v11.16b, v6.16b
 	VMOV V29.B16, V11.B16
-	FMOVQ 0(R5), F13
-	WORD $0x6eade40d // fcmgt v13.4s, v0.4s, v13.4s
-	WORD $0x6eaae40e // fcmgt v14.4s, v0.4s, v10.4s
+	FMOVQ 0(R3), F13
+	WORD $0x6eade44d // fcmgt v13.4s, v2.4s, v13.4s
+	WORD $0x6eaae44e // fcmgt v14.4s, v2.4s, v10.4s
 	VMOV V13.B16, V15.B16
 	WORD $0x6e6c1d6f // bsl v15.16b, v11.16b, v12.16b
 	VMOV V13.B16, V31.B16
@@ -566,20 +566,91 @@ loop1:
 	VMOV V14.B16, V31.B16
 	WORD $0x6e6b1dff // bsl v31.16b, v15.16b, v11.16b
 	VMOV V31.B16, V11.B16
-	WORD $0x6e2bdc2c // fmul v12.4s, v1.4s, v11.4s
-	WORD $0x6e2add8a // fmul v10.4s, v12.4s, v10.4s
+	FMOVQ F11, 0(R2)
+	WORD $0x6e2bdceb // fmul v11.4s, v7.4s, v11.4s
+	WORD $0x6e2add6a // fmul v10.4s, v11.4s, v10.4s
 	WORD $0x4eaad52a // fsub v10.4s, v9.4s, v10.4s
-	WORD $0x6ea6e54c // fcmgt v12.4s, v10.4s, v6.4s
-	WORD $0x6e661d4c // bsl v12.16b, v10.16b, v6.16b
-	WORD $0x6eace4fd // fcmgt v29.4s, v7.4s, v12.4s
-	WORD $0x6e671d9d // bsl v29.16b, v12.16b, v7.16b
-	VMOV V29.B16, V12.B16
-	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
+	WORD $0x6ea0e54b // fcmgt v11.4s, v10.4s, v0.4s
+	WORD $0x6e601d4b // bsl v11.16b, v10.16b, v0.16b
+	WORD $0x6eabe43d // fcmgt v29.4s, v1.4s, v11.4s
+	WORD $0x6e611d7d // bsl v29.16b, v11.16b, v1.16b
+	VMOV V29.B16, V11.B16
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
 	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	FMOVQ F12, 0(R2)
 	FMOVQ F11, 0(R4)
-	WORD $0x4ea9d589 // fsub v9.4s, v12.4s, v9.4s
-	FMOVQ F9, 0(R5)
+	WORD $0x4ea9d569 // fsub v9.4s, v11.4s, v9.4s
+	FMOVQ F9, 0(R3)
+	ADD $16, R2
+	ADD $16, R3
+	ADD $16, R4
+	ADD $16, R5
+	SUB $4, R7
+	CMP $4, R7
+	BGE loop1
+done1:
+	FMOVQ F8, 0(R6)
+	RET
+
+TEXT ·adamStepNEON(SB), $0-8
+	MOVD k+0(FP), R0
+	ADD $adamStep_low, R0, R1
+	VLD1R (R1), [V0.S4]
+	ADD $adamStep_high, R0, R1
+	VLD1R (R1), [V1.S4]
+	MOVW $0x30800000, R1
+	VDUP R1, V2.S4
+	ADD $adamStep_meanRate, R0, R1
+	VLD1R (R1), [V3.S4]
+	MOVW $0x21800000, R1
+	VDUP R1, V4.S4
+	ADD $adamStep_squareRate, R0, R1
+	VLD1R (R1), [V5.S4]
+	ADD $adamStep_rate, R0, R1
+	VLD1R (R1), [V6.S4]
+	MOVW $0x00000000, R1
+	VDUP R1, V7.S4
+	MOVD adamStep_mean(R0), R2
+	MOVD adamStep_square(R0), R3
+	MOVD adamStep_weights(R0), R4
+	MOVD adamStep_gradient(R0), R5
+	MOVD adamStep_faults(R0), R6
+	FMOVQ 0(R6), F8
+	MOVD adamStep_count(R0), R7
+	CMP $4, R7
+	BLT done1
+loop1:
+	FMOVQ 0(R4), F9
+	FMOVQ 0(R5), F10
+	WORD $0x4e22d54a // fadd v10.4s, v10.4s, v2.4s
+	WORD $0x4ea2d54a // fsub v10.4s, v10.4s, v2.4s
+	FMOVQ 0(R2), F11
+	FMOVQ 0(R3), F12
+	WORD $0x4eabd54d // fsub v13.4s, v10.4s, v11.4s
+	WORD $0x6e2ddc6d // fmul v13.4s, v3.4s, v13.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e22d56b // fadd v11.4s, v11.4s, v2.4s
+	WORD $0x4ea2d56b // fsub v11.4s, v11.4s, v2.4s
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
+	WORD $0x6e2adcaa // fmul v10.4s, v5.4s, v10.4s
+	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
+	WORD $0x6eaae49d // fcmgt v29.4s, v4.4s, v10.4s
+	WORD $0x6e6a1c9d // bsl v29.16b, v4.16b, v10.16b
+	VMOV V29.B16, V10.B16
+	FMOVQ F11, 0(R2)
+	FMOVQ F10, 0(R3)
+	WORD $0x6e2bdccb // fmul v11.4s, v6.4s, v11.4s
+	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
+	WORD $0x6e2afd6a // fdiv v10.4s, v11.4s, v10.4s
+	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
+	WORD $0x6ea0e52a // fcmgt v10.4s, v9.4s, v0.4s
+	WORD $0x6e601d2a // bsl v10.16b, v9.16b, v0.16b
+	WORD $0x6eaae43d // fcmgt v29.4s, v1.4s, v10.4s
+	WORD $0x6e611d5d // bsl v29.16b, v10.16b, v1.16b
+	VMOV V29.B16, V10.B16
+	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	FMOVQ F10, 0(R4)
 	ADD $16, R2
 	ADD $16, R3
 	ADD $16, R4

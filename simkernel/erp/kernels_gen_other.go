@@ -34,6 +34,13 @@ func (k *deltaBarDelta) run(b isa.Backend) {
 	}
 }
 
+func (k *adamStep) run(b isa.Backend) {
+	switch b {
+	default:
+		adamStepPortable(k)
+	}
+}
+
 func (k *product) run(b isa.Backend) {
 	switch b {
 	default:

@@ -24,8 +24,8 @@ func (s Sizes) units(phase Phase) int {
 func TrainBytes(phase Phase, s Sizes, examples, steps int) int64 {
 	weights, blocks := int64(s.Weights(phase)), (examples+row-1)/row
 	targets := s.Of(phase.layers()[targetLayer].name)
-	// A weight has a lane of the gradient for each item of a block, the update's state, and packed copies.
-	floats := weights*(row+7) + 2*int64(s.Weights(Early))
+	// A weight has a lane of the gradient for each item of a block, the update's state, packed copies and the best so far.
+	floats := weights*(row+9) + 2*int64(s.Weights(Early))
 	histories := 2 * (1 + blocksTogether(int(weights), blocks)) * (steps + 2)
 	floats += row * int64(histories+12) * int64(s.units(phase))
 	perItem := s.Input + 3*targets + 32

@@ -51,7 +51,7 @@ func oracleConfig() Config {
 
 func oracleTraining(p Phase) Training {
 	t := DefaultTraining(p)
-	t.BiasCeiling, t.DeltaBarDelta.Max = -3, 10
+	t.BiasCeiling, t.DeltaBarDelta.Decay, t.DeltaBarDelta.Max = -3, .9, 10
 	return t
 }
 
@@ -101,7 +101,7 @@ func kernelGradient(phase Phase, c Config, w Weights, examples []Example, traini
 	p := newParameters(phase, w, training)
 	b := newBatch(phase, c, p, examples, training)
 	for range 2 { // the second round shows that the first leaves nothing behind
-		b.addGradient()
+		b.addGradient(b.blocks)
 		p.gradient.run(p.backend)
 	}
 	gradient := map[Projection][]float32{}

@@ -30,14 +30,16 @@ type DeltaBarDelta struct {
 
 // Training describes how a phase is trained and scored.
 type Training struct {
-	Epochs int // each is one full batch and one update
-	Steps  int // the length of a trial
-	Scored int // how many of its last steps count in the loss and the accuracy
+	Epochs int   // passes over the examples
+	Goal   *Goal // if not nil, training can end sooner
+	Steps  int   // the length of a trial
+	Scored int   // how many of its last steps count in the loss and the accuracy
 
 	Rate          float64                // the learning rate of w and e
 	BiasRate      float64                // the learning rate of the biases
 	RateScale     map[Projection]float64 // multiplies a projection's rate; 1 where absent
 	DeltaBarDelta DeltaBarDelta
+	Adam          *Adam // if not nil, takes the place of delta-bar-delta
 
 	WeightFloor float64 // w and e are held at or above this
 	BiasCeiling float64 // biases are held at or below this
@@ -54,8 +56,8 @@ func DefaultTraining(p Phase) Training {
 	t := Training{
 		Epochs: 15000, Steps: 16, Scored: 4,
 		Rate: .001, BiasRate: .001,
-		DeltaBarDelta: DeltaBarDelta{Increment: .1, Decay: .9, Min: 1e-6, Max: 10},
-		WeightFloor:   .0001, BiasCeiling: -2.5, ErrorFloor: 1e-7,
+		DeltaBarDelta: DeltaBarDelta{Increment: .1, Decay: .65, Min: 1e-6, Max: 15},
+		WeightFloor:   .0001, BiasCeiling: -2.2, ErrorFloor: 1e-7,
 		StrictThreshold: .5, CurveEvery: 100,
 	}
 	if p == Early {
@@ -66,7 +68,7 @@ func DefaultTraining(p Phase) Training {
 
 // A Milestone is one sample of a learning curve.
 type Milestone struct {
-	Epoch           int     // how many updates have been made
+	Epoch           int     // how many epochs have passed
 	Loss            float64 // the cross-entropy, summed over items (each times its weight), units and scored steps
 	Nearest, Strict int     // how many items are right by each measure
 }
@@ -82,7 +84,7 @@ type Outcome struct {
 // Trained is the result of training one phase.
 type Trained struct {
 	Weights  Weights     // all that were passed in, with the phase's own trained
-	Curve    []Milestone // at epoch 0, every CurveEvery epochs, and the last epoch
+	Curve    []Milestone // at epoch 0, every CurveEvery epochs, each check of a goal, and the epoch of the weights
 	Outcomes []Outcome   // of each example, under the final weights
 }
 
@@ -98,22 +100,36 @@ func Train(ctx context.Context, phase Phase, c Config, w Weights, examples []Exa
 	parameters := newParameters(phase, w, t)
 	batch := newBatch(phase, c, parameters, examples, t)
 	scorer := newScorer(batch, phase, examples, t)
+	plan, trainEpoch := newPlan(t), func(float64) (updates int) {
+		batch.addGradient(batch.blocks)
+		parameters.update()
+		return 1
+	}
+	if t.Adam != nil {
+		trainEpoch = newAdam(parameters, batch, t).epoch
+	}
+	var best Trained
+	var mostRight int
 	var curve []Milestone
 	for epoch := 0; ; epoch++ {
-		if epoch == 0 || epoch == t.Epochs || t.CurveEvery > 0 && epoch%t.CurveEvery == 0 {
+		if checked := plan.checks(epoch); checked || epoch == 0 || t.CurveEvery > 0 && epoch%t.CurveEvery == 0 {
 			point, outcomes := scorer.score(epoch)
 			if !finite(point.Loss) {
 				return Trained{}, fmt.Errorf("the loss is not finite at epoch %d", epoch)
 			}
-			if curve = append(curve, point); epoch == t.Epochs {
-				return Trained{parameters.weights, curve, outcomes}, nil
+			curve = append(curve, point)
+			if checked && point.Nearest >= mostRight {
+				best, mostRight = Trained{parameters.weights.clone(), curve, outcomes}, point.Nearest
+			}
+			if checked && plan.ends(point) {
+				return best, nil
 			}
 		}
 		if err := ctx.Err(); err != nil {
 			return Trained{}, err
 		}
-		batch.addGradient()
-		if !parameters.update() {
+		plan.updates += trainEpoch(plan.left(epoch))
+		if !parameters.finite() {
 			return Trained{}, fmt.Errorf("a weight is not finite after epoch %d; a lower learning rate may help", epoch+1)
 		}
 		if t.Progress != nil {
@@ -127,6 +143,7 @@ func (t Training) check() error {
 		require(t.Epochs >= 0, "the number of epochs is %d, and cannot be negative", t.Epochs),
 		require(1 <= t.Scored && t.Scored <= t.Steps, "%d steps are scored, but a trial has 1 to %d to score", t.Scored, t.Steps),
 		require(float32(t.ErrorFloor) > 0, "the floor of a (1 - a) is %v, and must be above 0", t.ErrorFloor),
+		require(t.Adam == nil || t.Adam.Batch > 0, "a mini-batch needs at least 1 example"),
 	)
 }
 

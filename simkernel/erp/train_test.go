@@ -188,7 +188,7 @@ func TestDeltaBarDelta(t *testing.T) {
 			{w: 1, r: 1.05e-6, last: 1, g: 1e6, wantR: 1e-6, wantW: .999},
 			{w: .001, r: 1, last: -1, g: 10, wantR: 1.1, wantW: .0001},
 		} {
-			u := newParameters(Early, startingWeights(DefaultConfig().Sizes), DefaultTraining(Early)).updates[0]
+			u := newParameters(Early, startingWeights(DefaultConfig().Sizes), oracleTraining(Early)).updates[0]
 			u.weights[0], u.multiplier[0], u.change[0], u.gradient[0] = c.w, c.r, c.last, c.g
 			u.run(isa.Active())
 			near(t, float64(u.multiplier[0]/c.wantR), 1, 1e-6, "r", c)

@@ -54,12 +54,15 @@ func newParameters(phase Phase, w Weights, t Training) *parameters {
 	return p
 }
 
-// update uses up the summed gradient to change the weights, and reports whether all are still finite.
-func (p *parameters) update() bool {
+// update uses up the summed gradient to change the weights.
+func (p *parameters) update() {
 	p.gradient.run(p.backend)
 	for i := range p.updates {
 		p.updates[i].run(p.backend)
 	}
+}
+
+func (p *parameters) finite() bool {
 	return !slices.ContainsFunc(p.faults, func(x float32) bool { return x != 0 })
 }
 

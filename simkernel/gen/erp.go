@@ -13,6 +13,7 @@ var erpKernels = []vec.Description{
 	{Name: "lossSlope", Doc: "adds the loss's derivative to each unit's error.", Describe: lossSlope},
 	{Name: "backwardStep", Doc: "takes a layer's error back through one step.", Describe: backwardStep},
 	{Name: "deltaBarDelta", Doc: "updates weights from their gradient.", Describe: deltaBarDelta},
+	{Name: "adamStep", Doc: "updates weights from the running means of their gradient and its square.", Describe: adamStep},
 	{Name: "product", Doc: "multiplies rows by a matrix of weights.", Describe: func(k *vec.Kernel) { product(k, false) }},
 	{Name: "addProduct", Doc: "continues the sums of a product.", Describe: func(k *vec.Kernel) { product(k, true) }},
 	{Name: "outerSum", Doc: "adds to the gradient of a matrix of weights, lane by lane.", Describe: outerSum},
@@ -213,38 +214,4 @@ func backwardStep(k *vec.Kernel) {
 		})
 		k.Vectors("inh", "").Store(row, feedback.Get())
 	})
-}
-
-// deltaBarDelta has a weight in each lane.
-func deltaBarDelta(k *vec.Kernel) {
-	var (
-		zero       = k.Const(0)
-		rate       = k.Float("rate", "")
-		increment  = k.Float("increment", "")
-		decay      = k.Float("decay", "")
-		minR, maxR = k.Float("minMultiplier", ""), k.Float("maxMultiplier", "")
-		low, high  = k.Float("low", "the least weight"), k.Float("high", "the greatest")
-		weights    = k.Vectors("weights", "")
-		gradient   = k.Vectors("gradient", "")
-		multiplier = k.Vectors("multiplier", "r")
-		change     = k.Vectors("change", "the last one")
-		faults     = k.Vectors("faults", "one row, in which a NaN appears when a weight is not finite")
-		fault      = k.Var(faults.Load(0))
-	)
-	k.Tiles(k.Int("count", "a multiple of 16"), []int{k.Width}, func(n int) {
-		old, g, r := weights.Load(0), gradient.Load(0), multiplier.Load(0)
-		faster, slower := r.Add(increment).Min(maxR), r.Mul(decay).Max(minR)
-		fell := change.Load(0).Less(zero)
-		r = g.Less(zero).Select(fell.Select(slower, faster), fell.Select(faster, slower))
-		free := old.Sub(rate.Mul(r, g))
-		bounded := free.Max(low).Min(high)
-		fault.Accumulate(free.Mul(zero))
-		weights.Store(0, bounded)
-		multiplier.Store(0, r)
-		change.Store(0, bounded.Sub(old))
-		for _, p := range []vec.Ptr{weights, gradient, multiplier, change} {
-			p.Advance(n)
-		}
-	})
-	faults.Store(0, fault.Get())
 }

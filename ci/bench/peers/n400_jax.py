@@ -1,7 +1,7 @@
 """The N400 model of docs/n400.md in JAX, float32: a speed peer and a second implementation.
 
     python n400_jax.py time                 CPU time of training on one core, as one JSON line
-    python n400_jax.py study --seeds 1-20   how often each claim holds (wants a GPU: 2 networks a seed)
+    python n400_jax.py study --seeds 1-20   the numbers behind the claims (wants a GPU: 2 networks a seed)
 
 Arrays are [step, unit, item], with items padded to a multiple of 8. Weights are keyed (from, to) as in the `weights`
 table, and shaped [to unit, from unit]. Seeds feed NumPy's generator, so they name other networks than the Go code's.
@@ -35,6 +35,8 @@ jax.config.update("jax_default_matmul_precision", "highest")
 
 Weights = dict[tuple[str, str], Array]
 STEPS, SCORED, RATE, EPOCHS = 16, 4, 1e-3, (20_000, 15_000)
+# The fitted parameters: starting weights, the biases' start and ceiling, and delta-bar-delta's.
+W_MAX, E_MAX, Q_RANGE, BIAS, DECAY, MAX_MULTIPLIER = 0.03, 1.0, (-0.22, -0.11), -2.2, 0.65, 15
 TYPES, BIN_COUNTS, PRIMES = ("word", "acronym", "pseudoword", "illegal"), (2, 3, 4, 5, 10, 20), 11
 SIZES = {"input": 15, "hidden1": 20, "autoencoder": 15, "hidden2": 50, "semantics": 50, "cleanup": 30}
 
@@ -51,9 +53,10 @@ class Layer(NamedTuple):
 EARLY, LATE = (0.85, 0.65, 4.0), (0.18, 0.33, 8.0)
 # A phase lists its layers: the first reads the phase's source, the second has the target.
 Phase = tuple[Layer, ...]
-PRETRAIN = (Layer("hidden1", ("input",), 0.2, EARLY, 0.3), Layer("autoencoder", ("hidden1",), 1.0, EARLY, 0.3))
-SEMANTIC = (Layer("hidden2", ("hidden1",), 0.2, LATE, 0.1), Layer("semantics", ("hidden2", "cleanup"), 1.0, LATE, 0.1),
-            Layer("cleanup", ("semantics",), 0.2, LATE, 0.1, inh=False))
+PRETRAIN = (Layer("hidden1", ("input",), 0.26, EARLY, 0.3), Layer("autoencoder", ("hidden1",), 1.0, EARLY, 0.3))
+SEMANTIC = (Layer("hidden2", ("hidden1",), 0.26, LATE, W_MAX),
+            Layer("semantics", ("hidden2", "cleanup"), 1.0, LATE, W_MAX),
+            Layer("cleanup", ("semantics",), 0.26, LATE, W_MAX, inh=False))
 
 
 class Items(NamedTuple):
@@ -68,7 +71,7 @@ class Items(NamedTuple):
 def draw_meanings(rng: np.random.Generator, count: int, units: int) -> np.ndarray:
     seen: dict[tuple[bool, ...], None] = {}
     while len(seen) < count:
-        seen[tuple(rng.permutation(units) < rng.integers(3, 8))] = None
+        seen[tuple(rng.permutation(units) < rng.choice((3, 7)))] = None
     return np.array(list(seen), np.float32).T
 
 
@@ -77,7 +80,7 @@ def draw_items(seed: int) -> Items:
     code = {c: f"{n:03b}00" for n, c in enumerate("bdgkmst", 1)} | {v: f"000{n:02b}" for n, v in enumerate("aio", 1)}
     strings = ["".join(s) for s in itertools.product(code, repeat=3) if sum(c in "aio" for c in s) == 1]
     cvc, rest = (rng.permutation([s for s in strings if (s[1] in "aio") == mid]).tolist() for mid in (True, False))
-    groups = cvc[:65], rest[:12], cvc[65:], rest[12:]
+    groups = cvc[:62], rest[:15], cvc[62:], rest[15:]
     names, types = sum(groups, []), np.repeat(range(4), [len(g) for g in groups])
     inputs = np.array([[int(bit) for c in s for bit in code[c]] for s in names], np.float32).T
     rings = [np.flatnonzero(types == k) for k in range(4)]  # Each type is already shuffled.
@@ -90,9 +93,9 @@ def draw_weights(seed: int, sizes: dict[str, int] = SIZES) -> Weights:
     for k in PRETRAIN + SEMANTIC:
         n = sizes[k.name]
         w |= {(s, k.name): rng.uniform(1e-4, k.w_max, (n, sizes[s])) for s in k.sources}
-        w["bias", k.name] = np.full((n, 1), -3.0)
+        w["bias", k.name] = np.full((n, 1), BIAS)
         if k.inh:
-            w[k.name, "inh"], w["inh", k.name] = rng.uniform(1e-4, 0.1, (1, n)), rng.uniform(-0.4, -0.2, (n, 1))
+            w[k.name, "inh"], w["inh", k.name] = rng.uniform(1e-4, E_MAX, (1, n)), rng.uniform(*Q_RANGE, (n, 1))
     return {key: v.astype(np.float32) for key, v in w.items()}
 
 
@@ -122,11 +125,11 @@ def forward(w: Weights, layers: Phase, source: Array, alpha: bool | Array) -> di
                 x = sum(dot(w[s, k.name], state[s][1]) for s in k.sources)
             if k.inh:
                 x = x + w["inh", k.name] * jnp.where(z > 0.15, 2 * z, z)
-                z = z + 0.2 * (w[k.name, "inh"][0] @ a - z)
+                z = w[k.name, "inh"][0] @ a
             u = x if k.d == 1 else u + k.d * (x - u)
             s = 1 / (1 + jnp.exp(-jnp.clip(u + w["bias", k.name], -15, 15)))
-            c = c + ((c > 0) | (s > jnp.where(alpha, theta, 2)))  # The control's clock never starts.
-            a = s * jnp.where(c > 0, scale * c * jnp.exp(c * (-1 / tau)), 1)
+            a = s * jnp.where(alpha, scale * (c + 1) * jnp.exp((c + 1) * (-1 / tau)), 1)
+            c = c + (s > theta)  # The steps above θ so far, which is the clock less 1.
             new[k.name], record[k.name] = (u, a, c, z), (a, a * (1 - s), jnp.where(z > 0.15, 2.0, 1.0))
         return new, record
 
@@ -151,9 +154,9 @@ def gradient(w: Weights, layers: Phase, source: Array, y: Array, real: Array, al
             if k is layers[1]:
                 back += (t >= STEPS - SCORED) * real * (a - y) / jnp.maximum(a * (1 - a), 1e-7)
             if k.inh:
-                back += transposed[k.name, "inh"] * (0.2 * h)
-                grad[k.name, "inh"] += a @ (0.2 * h)
-                h = m * (transposed["inh", k.name][0] @ delta) + 0.8 * h
+                back += transposed[k.name, "inh"] * h
+                grad[k.name, "inh"] += a @ h
+                h = m * (transposed["inh", k.name][0] @ delta)
             delta = back * slope if k.d == 1 else k.d * back * slope + (1 - k.d) * delta
             grad["bias", k.name] += delta
             if k is layers[0] and source.ndim == 3:
@@ -184,9 +187,10 @@ def train(w: Weights, layers: Phase, source: Array, y: Array, alpha: bool | Arra
     def epoch(_, state):
         grad, new = gradient(w | {key: v[0] for key, v in state.items()}, layers, source, y, real, alpha), {}
         for key, (old, r, last) in state.items():
-            r = jnp.where((grad[key] < 0) != (last < 0), jnp.minimum(r + 0.1, 10), jnp.maximum(0.9 * r, 1e-6))
+            r = jnp.where((grad[key] < 0) != (last < 0), jnp.minimum(r + 0.1, MAX_MULTIPLIER),
+                          jnp.maximum(DECAY * r, 1e-6))
             v = old - rate * r * grad[key]
-            v = jnp.minimum(v, -3) if key[0] == "bias" else jnp.maximum(v, 1e-4)
+            v = jnp.minimum(v, BIAS) if key[0] == "bias" else jnp.maximum(v, 1e-4)
             new[key] = v, r, v - old
         return new
 
@@ -229,6 +233,13 @@ def test(w: Weights, inputs: Array, meanings: Array, primes: Array, alpha: bool 
             "blank": semantics(w, jnp.zeros_like(x[:, :1]), alpha).mean((1, 2))}
 
 
+def half_maximum(serp: np.ndarray, top: np.ndarray) -> np.ndarray:
+    """The mean over the unbroken stretch round step `top` that has at least half its height."""
+    low = serp < np.take_along_axis(serp, top, 1) / 2
+    stretch = low.cumsum(1)
+    return serp.mean(1, keepdims=True, where=~low & (stretch == np.take_along_axis(stretch, top, 1)))
+
+
 def measure(result: dict[str, np.ndarray], types: np.ndarray) -> dict[str, np.ndarray]:
     """The quantities behind the claims, for one network. Vectors run over TYPES."""
     def by_type(v, f=np.mean):
@@ -241,24 +252,15 @@ def measure(result: dict[str, np.ndarray], types: np.ndarray) -> dict[str, np.nd
     wave, window = first.mean(0), first[:, 6:11].mean(1)
     q = {"nearest meanings": result["meanings"], "nearest autoencoder": result["autoencoder"],
          "peak step": wave.argmax() + 1, "peak height": wave.max(), "step 16, % of peak": 100 * wave[-1] / wave.max(),
-         "blank maximum": result["blank"].max(),
+         "peak of each type": first.max(1), "blank maximum": result["blank"].max(),
          "word / acronym": window[0] / window[1], "pseudoword / illegal": window[2] / window[3],
          "lowest bin rise, least of any K": by_type(lowest[0] - lowest[1:].mean(0)).min(1)}
-    for name, steps in ("window", serp[:, 23:28]), ("whole item", serp[:, 17:33]), ("peak", peak):
+    for name, steps in (("window", serp[:, 23:28]), ("whole item", serp[:, 17:33]), ("peak", peak),
+                        ("half maximum", half_maximum(serp[:, 17:33], top - 17))):
         aa, ab = steps[0].mean(0), steps[1:].mean((0, 1))
         q[f"{name} reduction %"] = 100 * (1 - by_type(aa) / by_type(ab))
         q[f"{name} t"] = by_type(ab - aa) / by_type(ab - aa, np.std) * np.sqrt(np.bincount(types) - 1)
     return q
-
-
-def claims(q: dict[str, np.ndarray], control: dict[str, np.ndarray]) -> dict[str, bool]:
-    whole, without = q["whole item reduction %"], control["whole item reduction %"]
-    return {"n400.learns": q["nearest meanings"] >= 75 and q["nearest autoencoder"] >= 73,
-            "n400.wave": 8 <= q["peak step"] <= 11 and q["step 16, % of peak"] < 30 and q["blank maximum"] < 0.05,
-            "n400.repetition": all(q["window reduction %"] > 0) and all(q["window t"] > 2.2),
-            "n400.needs_alpha": all(whole > without) and all(abs(without) <= 15),
-            "n400.frequency_domain": all(q["lowest bin rise, least of any K"] > 0),
-            "n400.neighbourhood": q["word / acronym"] > 1 and q["pseudoword / illegal"] > 1}
 
 
 def study(seeds: range, epochs: tuple[int, int]) -> tuple[Weights, list[dict], list[dict]]:
@@ -282,10 +284,7 @@ def study(seeds: range, epochs: tuple[int, int]) -> tuple[Weights, list[dict], l
 
 
 def report(alpha: list[dict], control: list[dict]) -> None:
-    held, levels = [claims(*q) for q in zip(alpha, control)], (0, 1, 3, 25, 50, 75, 97, 99, 100)
-    for claim in held[0]:
-        print(f"{claim:24}{sum(h[claim] for h in held):4} of {len(held)}")
-    print(f"{'all claims':24}{sum(all(h.values()) for h in held):4} of {len(held)}")
+    levels = 0, 1, 3, 25, 50, 75, 97, 99, 100
     for network, rows in ("alpha", alpha), ("control", control):
         print(f"\n{network:44}" + "".join(f"{p:9}%" for p in levels))
         for name in rows[0]:

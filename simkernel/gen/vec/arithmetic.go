@@ -26,6 +26,11 @@ func (a Vec) Mul(b ...Vec) Vec { return a.chain(opMul, b...) }
 // Div returns a / b.
 func (a Vec) Div(b Vec) Vec { return a.chain(opDiv, b) }
 
+// Sqrt returns √a.
+func (a Vec) Sqrt() Vec {
+	return Vec{a.k, a.k.record(op{code: opSqrt, dst: a.k.newValue(vectorKind), src: []*value{a.v}})}
+}
+
 // Max returns a if a > b, and otherwise b: so b if either is NaN or both are zeros.
 // Write limit.Max(x) to let a NaN in x through.
 func (a Vec) Max(b Vec) Vec { return a.chain(opMax, b) }

@@ -25,6 +25,7 @@ const (
 	opSub
 	opMul
 	opDiv
+	opSqrt
 	opMax
 	opMin
 	opGreater

@@ -28,6 +28,7 @@ var (
 		opPairSums: {"faddp" + onFloats, 0x6e20d400},
 		opAddBits:  {"add" + onFloats, 0x4ea08400},
 	}
+	neonSqrt   = neonInstruction{"fsqrt v%[2]d.4s, v%[3]d.4s", 0x6ea1f800}
 	neonSelect = neonInstruction{"bsl v%d.16b, v%d.16b, v%d.16b", 0x6e601c00}
 )
 
@@ -136,6 +137,8 @@ func (e *neon) compute(o *op) {
 		e.move(mask, result)
 		e.word(neonSelect, result, yes, no)
 		e.move(result, dst)
+	case opSqrt:
+		e.word(neonSqrt, dst, e.source(o, 0), 0)
 	case opShiftBits:
 		e.emit("VSHL", immediate(o.n), floats(e.source(o, 0)), floats(dst))
 	default:

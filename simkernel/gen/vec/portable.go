@@ -18,6 +18,7 @@ type portable struct {
 // Converting each product and quotient forbids the compiler to fuse it with a sum.
 var portableArithmetic = map[opcode]string{
 	opAdd: "%s + %s", opSub: "%s - %s", opMul: "float32(%s * %s)", opDiv: "float32(%s / %s)",
+	opSqrt:    "float32(math.Sqrt(float64(%s)))", // rounding twice gives the same as rounding once
 	opGreater: "%s > %s", opPairSums: "%s + %s",
 	opMax: "pick(%[1]s > %[2]s, %[1]s, %[2]s)", opMin: "pick(%[1]s < %[2]s, %[1]s, %[2]s)", opSelect: "pick(%s, %s, %s)",
 	opAddBits: "math.Float32frombits(math.Float32bits(%s) + math.Float32bits(%s))",

@@ -23,11 +23,14 @@ var operations = []struct {
 	{func(a, b, _ Vec) Vec { return a.Sub(b) }, func(a, b, _ float32) float32 { return a - b }},
 	{func(a, b, c Vec) Vec { return a.Mul(b).Add(c) }, func(a, b, c float32) float32 { return float32(a*b) + c }},
 	{func(a, b, _ Vec) Vec { return a.Div(b) }, func(a, b, _ float32) float32 { return a / b }},
+	{func(a, _, _ Vec) Vec { return a.Mul(a).Sqrt().Sqrt() }, func(a, _, _ float32) float32 { return sqrt(sqrt(a * a)) }},
 	{func(a, b, _ Vec) Vec { return a.Max(b) }, func(a, b, _ float32) float32 { return either(a > b, a, b) }},
 	{func(a, b, _ Vec) Vec { return a.Min(b) }, func(a, b, _ float32) float32 { return either(a < b, a, b) }},
 	{func(a, b, c Vec) Vec { return a.Less(b).Select(c, a) }, func(a, b, c float32) float32 { return either(a < b, c, a) }},
 	{func(a, b, c Vec) Vec { return a.Greater(b).Select(b, c) }, func(a, b, c float32) float32 { return either(a > b, b, c) }},
 }
+
+func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 
 func either(condition bool, yes, no float32) float32 {
 	if condition {

@@ -144,6 +144,8 @@ func (e *x86) compute(o *op) {
 		} else {
 			e.emit("VBLENDVPS", e.inRegister(o.src[0], 1), yes, no, dst)
 		}
+	case opSqrt:
+		e.emit("VSQRTPS", e.inRegister(o.src[0], 0), dst)
 	case opShiftBits:
 		e.emit("VPSLLD", immediate(o.n), e.inRegister(o.src[0], 0), dst)
 	case opPairSums:

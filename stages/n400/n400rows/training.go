@@ -15,7 +15,7 @@ type Weight struct {
 // CurveSample is the state of learning after some epochs.
 type CurveSample struct {
 	Replicate
-	Epoch   int32   `col:"epoch,key" doc:"How many updates have been made; 0 is the untrained network."`
+	Epoch   int32   `col:"epoch,key" doc:"How many epochs have passed; 0 is the untrained network."`
 	Loss    float32 `col:"loss" doc:"The cross-entropy, summed over items, units and scored steps."`
 	Nearest float32 `col:"nearest" doc:"The percentage of items whose output is nearest to their own target."`
 	Strict  float32 `col:"strict" doc:"The percentage of items with every output unit on the right side of 0.5."`

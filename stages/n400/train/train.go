@@ -13,16 +13,18 @@ import (
 // Params is all that the stage reads.
 type Params struct {
 	stage.Replicate
-	Schedule Schedule `param:"train"`
-	Hidden2  *int     `param:"layers.hidden2" default:"auto" range:"[1,4000]" source:"stated" doc:"The units of hidden2, which maps spelling to meaning and limits how many words can be learned. auto gives the paper's 50 for its lexicon, and more for more words."`
-	Cleanup  int      `param:"layers.cleanup" default:"30" range:"[1,2000]" source:"stated" doc:"The units of the cleanup layer, through which semantic units support each other."`
-	Units    network.Whole
-	Rule     learning.Rule
+	Schedule   Schedule      `param:"train"`
+	Hidden2    *int          `param:"layers.hidden2" default:"auto" range:"[1,4000]" source:"stated" doc:"The units of hidden2, which maps spelling to meaning and limits how many words can be learned. auto gives the paper's 50 for its lexicon, and more for more words."`
+	Cleanup    int           `param:"layers.cleanup" default:"30" range:"[1,2000]" source:"stated" doc:"The units of the cleanup layer, through which semantic units support each other."`
+	Adam       learning.Adam `param:"adam"`
+	MinUpdates int           `param:"train.min_updates" default:"2000" range:"[0,100000000]" source:"reading" doc:"For a word list: how many updates are made before the meanings can count as learned."`
+	Units      network.Whole
+	Rule       learning.Rule
 }
 
 // Schedule is learning.Schedule with this phase's defaults.
 type Schedule struct {
-	Epochs     int      `param:"epochs" default:"15000" range:"[0,1000000]" source:"stated" doc:"Passes over all words and acronyms, with one update each, in which the meanings are learned."`
+	Epochs     int      `param:"epochs" default:"15000" range:"[0,1000000]" source:"stated" doc:"Passes over all words and acronyms in which the meanings are learned. For a word list, the most that are made."`
 	Rate       float64  `param:"rate" default:"0.001" range:"(0,1]" source:"stated" doc:"The starting learning rate of hidden2, semantics and cleanup. Each weight then adapts its own."`
 	StartMax   float64  `param:"start_max" default:"0.03" range:"[0,10]" source:"fitted" doc:"The most starting weight into hidden2, semantics and cleanup."`
 	RateScale  *float64 `param:"rate_scale" default:"auto" range:"(0,100]" source:"reading" doc:"Multiplies the rate of the weights, but not of the biases. auto is 1 at the paper's layer sizes, and falls with the square root of the sending layer's size."`
@@ -58,6 +60,6 @@ func run(env *stage.Env, p Params) error {
 	}
 	return learning.Job{
 		Replicate: network.Replicate(p.Replicate), Phase: erp.Late, Config: p.Units.Config(p.Network, sizes), Frozen: frozen,
-		Lessons: lessons, Rule: p.Rule, Schedule: learning.Schedule(p.Schedule), AutoRate: 1,
+		Lessons: lessons, Rule: p.Rule, Schedule: learning.Schedule(p.Schedule), AutoRate: 1, MinUpdates: p.MinUpdates, Adam: &p.Adam,
 	}.Run(env, outputs)
 }

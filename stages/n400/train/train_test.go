@@ -85,6 +85,7 @@ func otherValue(d param.Decl) string {
 		"alpha.envelope": "floored", "alpha.clock": "running", "alpha.early_threshold": "0.1", "units.clamp": "2", "inhibition.elbow": "0.01", "start.bias": "-4",
 		"learning.min_multiplier": "1", "learning.max_multiplier": "1", "learning.error_floor": "0.2", "learning.weight_floor": "0.05",
 		"learning.strict_threshold": "0.999999", "learning.curve_every": "7", "pretrain.epochs": "3", "train.epochs": "3",
+		"learning.method": "list",
 	}
 	if value, ok := special[string(d.Key)]; ok {
 		return value
@@ -97,6 +98,61 @@ func otherValue(d param.Decl) string {
 		return fmt.Sprint(value - 1)
 	}
 	return fmt.Sprint(value * .75)
+}
+
+func isForLists(key string) bool {
+	return strings.HasPrefix(key, "adam.") || strings.HasSuffix(key, ".min_updates")
+}
+
+// wide has too many letters for the paper's input layer.
+var wide = set{"lexicon.consonants": "bdgkmstvz", "lexicon.words": "30", "lexicon.acronyms": "4", "lexicon.nonwords": "0"}
+
+func TestOnlyALexiconLikeThePapersKeepsItsProcedure(t *testing.T) {
+	for want, s := range map[string]set{"paper": short, "list": short.With(wide)} {
+		weights := func(method string) []byte {
+			return stagetest.Start(t, s.With(set{"learning.method": method}), lexicon.Stage, pretrain.Stage, train.Stage).Tables["weights"]
+		}
+		for _, method := range []string{"paper", "list"} {
+			if same := bytes.Equal(weights("auto"), weights(method)); same != (method == want) {
+				t.Errorf("is auto the same as %s for %v? %v", method, s, same)
+			}
+		}
+	}
+}
+
+func TestAListIsTrainedUntilItIsLearned(t *testing.T) {
+	s := wide.With(set{"pretrain.min_updates": "0", "train.min_updates": "0"})
+	for _, name := range n400rows.Networks {
+		run := stagetest.Run{Seed: 1, Network: string(name)}.Then(t, s, lexicon.Stage, pretrain.Stage, train.Stage)
+		for _, curve := range [][]n400rows.CurveSample{stagetest.Rows(t, run, n400rows.PretrainCurve), stagetest.Rows(t, run, n400rows.TrainCurve)} {
+			if last := curve[len(curve)-1]; last.Nearest < 97 || last.Epoch > 5000 {
+				t.Errorf("the curve ends in %+v", last)
+			}
+		}
+	}
+}
+
+func TestEachParameterOfAListActs(t *testing.T) {
+	s := wide.With(set{"pretrain.epochs": "1000", "train.epochs": "1000", "pretrain.min_updates": "0", "train.min_updates": "0"})
+	weights := func(s set) []byte {
+		return stagetest.Start(t, s, lexicon.Stage, pretrain.Stage, train.Stage).Tables["weights"]
+	}
+	usual := weights(s)
+	for key, value := range (set{"adam.batch": "48", "adam.rate_factor": "20", "adam.to_inh_factor": "1", "pretrain.min_updates": "9999", "train.min_updates": "9999"}) {
+		if bytes.Equal(weights(s.With(set{key: value})), usual) {
+			t.Errorf("%s changes nothing", key)
+		}
+	}
+}
+
+// If it started more active than that, Adam's first steps could silence hidden2 for good.
+func TestAListStartsLessActiveThanItsMeanings(t *testing.T) {
+	s := wide.With(set{"lexicon.semantic_units": "600", "lexicon.max_features": "3", "pretrain.epochs": "0", "train.epochs": "0"})
+	for _, w := range stagetest.Rows(t, stagetest.Start(t, s, lexicon.Stage, pretrain.Stage, train.Stage), n400rows.Weights) {
+		if resting := 1 / (1 + math.Exp(-float64(w.Value))); w.From == "bias" && w.To == "semantics" && resting >= 3./600 {
+			t.Fatalf("a unit starts at %v", resting)
+		}
+	}
 }
 
 func TestEachParameterActsButAlphaNotOnTheControl(t *testing.T) {
@@ -118,7 +174,8 @@ func TestEachParameterActsButAlphaNotOnTheControl(t *testing.T) {
 				changed := before.Then(t, base.With(set{key: otherValue(d)}), s)
 				same := cmp.Equal(changed.Tables, usual.Tables, cmp.Comparer(bytes.Equal))
 				// Semantic training does not run the autoencoder.
-				if idle := name == n400rows.Control || s.Name == "train" && key == "units.autoencoder_integration"; same != idle {
+				idle := name == n400rows.Control || s.Name == "train" && key == "units.autoencoder_integration" || isForLists(key)
+				if same != idle {
 					t.Errorf("%s of %s: is the output the same with %s = %s? %v", s.Name, name, key, otherValue(d), same)
 				}
 			}
@@ -182,7 +239,7 @@ func BenchmarkEpochByItems(b *testing.B) {
 		b.Run(fmt.Sprint(items), func(b *testing.B) {
 			const epochs = 100
 			s := set{
-				"lexicon.length": "5", "lexicon.words": fmt.Sprint(items), "lexicon.acronyms": "0", "lexicon.semantic_units": "100",
+				"lexicon.length": "5", "lexicon.words": fmt.Sprint(items), "lexicon.acronyms": "0", "lexicon.semantic_units": "100", "learning.method": "paper",
 				"layers.hidden1": "50", "layers.hidden2": "150", "pretrain.epochs": "100", "train.epochs": fmt.Sprint(epochs),
 			}
 			run := stagetest.Start(b, s, lexicon.Stage, pretrain.Stage)

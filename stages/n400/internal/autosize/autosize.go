@@ -16,6 +16,10 @@ func grow(size float64, items, quarters int) int {
 	return int(math.Round(size))
 }
 
+// FitsThePaper reports whether a lexicon is like the paper's: spelt on no more input units, and with room for all of
+// its 147 consonant-vowel-consonant strings as words.
+func FitsThePaper(inputs, items int) bool { return inputs <= 15 && items <= 200 }
+
 // Hidden1 starts from the paper's 4 units for 3 inputs.
 func Hidden1(inputs, items int) int { return min(grow(max(20, float64(4*inputs)/3), items, 1), 500) }
 
@@ -29,3 +33,11 @@ func Semantics(items int) int { return min(10*grow(5, items, 2), 500) }
 // PretrainRate multiplies the autoencoder's learning rate. Its gradients add up over the items, where those of
 // arbitrary meanings mostly cancel, and at the full rate a long list gets stuck short of learning.
 func PretrainRate(items int) float64 { return math.Sqrt(min(1, paperItems/float64(items))) }
+
+// PretrainUpdates is the least pretraining of a word list. A short one is right long before hidden1 responds strongly
+// enough to evoke a wave.
+func PretrainUpdates(items int) int { return min(max(150_000/items, 500), 2000) }
+
+// ToInhRate multiplies Adam's rate for the weights to the inhibitory units. At the full rate a long list is learned
+// with so much excitation and inhibition that every item drives the whole semantic layer to its ceiling.
+func ToInhRate(items int) float64 { return min(1, 10/float64(items)) }

@@ -50,6 +50,10 @@ type Job struct {
 	Rule      Rule
 	Schedule  Schedule
 	AutoRate  float64 // multiplies the rate of weights and biases, unless Schedule.RateScale is set
+
+	// These act only on a word list.
+	MinUpdates int
+	Adam       *Adam // nil keeps the paper's rule
 }
 
 // Outputs names a phase's tables.
@@ -69,6 +73,9 @@ func (j Job) Run(env *stage.Env, out Outputs) error {
 		return err
 	}
 	w := erp.Draw(uint64(j.Replicate.Seed), j.Phase, j.Config.Sizes, j.start())
+	if j.isList() && j.Adam != nil {
+		j.startQuiet(w)
+	}
 	maps.Copy(w, j.Frozen)
 	training := j.training()
 	training.Progress = func(epoch int) { env.Progress(epoch, training.Epochs) }
@@ -109,7 +116,7 @@ func (j Job) training() erp.Training {
 	if j.Schedule.RateScale == nil {
 		rate *= j.AutoRate
 	}
-	return erp.Training{
+	t := erp.Training{
 		Epochs: j.Schedule.Epochs, Steps: u.Steps, Scored: u.ScoredSteps,
 		Rate: rate, BiasRate: rate,
 		RateScale:     j.scales(j.Schedule.RateScale, math.Sqrt),
@@ -117,6 +124,10 @@ func (j Job) training() erp.Training {
 		WeightFloor:   u.WeightFloor, BiasCeiling: u.BiasCeiling, ErrorFloor: u.ErrorFloor,
 		StrictThreshold: u.StrictThreshold, CurveEvery: u.CurveEvery,
 	}
+	if j.isList() {
+		j.adaptToList(&t)
+	}
+	return t
 }
 
 // scales gives each trained weight a factor: the one that was set, or else a function of f, the paper's fan-in over its own.
