@@ -9,7 +9,7 @@ import (
 )
 
 // Adam trains on mini-batches by the rule of Kingma and Ba (2015), which learns long lists that the paper's does not.
-// Its rate falls to 0 over the last third of the epochs.
+// Its rate falls to 0 over the last third of the epochs, wherever a goal puts their end.
 type Adam struct {
 	Batch int    // examples for each update, rounded up to a multiple of 16
 	Seed  uint64 // decides their order

@@ -83,7 +83,7 @@ func portableFile(kernels []Description) string {
 	if strings.Contains(text, "pick(") {
 		text += portableHelpers
 	}
-	if strings.Contains(text, "math.Float32") {
+	if strings.Contains(text, "math.") {
 		text = "\nimport \"math\"\n" + text
 	}
 	return text
