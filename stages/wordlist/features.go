@@ -1,6 +1,7 @@
 package wordlist
 
 import (
+	"bytes"
 	"fmt"
 	"regexp"
 	"slices"
@@ -18,6 +19,16 @@ import (
 type Norms struct {
 	File   stage.File `param:"file" default:"" source:"setting" doc:"Feature norms for the words of lexicon.file, if that has no features itself: a table with the columns item and features, and a row for each item or for each feature."`
 	Format sheet.Format
+}
+
+// Meaning has a 0 or 1 for each of the list's features.
+func (e Entry) Meaning(all []string) string {
+	meaning := bytes.Repeat([]byte{'0'}, len(all))
+	for _, feature := range e.Features {
+		unit, _ := slices.BinarySearch(all, feature)
+		meaning[unit] = '1'
+	}
+	return string(meaning)
 }
 
 // readFeatures gives the candidates their features, from the list or from the norms.

@@ -27,11 +27,12 @@ type List struct {
 
 // Entry is one of its items.
 type Entry struct {
-	Line      int
-	Item      string
-	Type      item.Type
-	Frequency float64  // of a word or acronym, if the list has frequencies
-	Features  []string // of a word or acronym, if the list has features
+	Line       int
+	Item       string
+	Type       item.Type
+	Frequency  float64  // of a word or acronym, if the list has frequencies
+	Features   []string // of a word or acronym, if the list has features
+	Associates []string // the strings that it calls to mind, sorted; they need not be items
 }
 
 var featuresRole = sheet.Role{Name: "features", Usual: []string{"feature", "property"}}
@@ -59,7 +60,7 @@ func (r *reader) note(format string, args ...any) {
 
 // open reads the file, and settles what becomes of its capitals.
 func (r *reader) open() (err error) {
-	roles := []sheet.Role{frequency.ItemRole, {Name: "type"}, frequency.Role, featuresRole}
+	roles := []sheet.Role{frequency.ItemRole, {Name: "type"}, frequency.Role, featuresRole, associatesRole}
 	r.file, err = sheet.Read(r.File.Data, sheet.Request{Format: r.Format, Rules: r.Rules, Section: "lexicon", Roles: roles, CaseMatters: r.KeepCase})
 	if err != nil || r.KeepCase || r.Lenient {
 		return err
@@ -98,6 +99,7 @@ func (r *reader) read() error {
 	}
 	for _, c := range candidates {
 		r.checkSpelling(c)
+		r.readAssociates(c)
 		if c.unusable == "" || r.MostFrequent == 0 {
 			r.readFrequency(c)
 			r.checkRows(c)

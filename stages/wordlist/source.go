@@ -28,7 +28,7 @@ const (
 
 // Source holds the parameters that decide how strings are spelt to the network.
 type Source struct {
-	File       stage.File `param:"lexicon.file" default:"" source:"setting" doc:"Your own words instead of the paper's artificial ones: a plain list, or a table (CSV, TSV or .xlsx) with the column item and optionally type, frequency and features."`
+	File       stage.File `param:"lexicon.file" default:"" source:"setting" doc:"Your own words instead of the paper's artificial ones: a plain list, or a table (CSV, TSV or .xlsx) with the column item and optionally type, frequency, features and associates."`
 	Consonants string     `param:"lexicon.consonants" default:"auto" source:"reading" doc:"The consonants, written in a row. auto is bdgkmst. With lexicon.file, every letter of the list that is not a vowel is a consonant too."`
 	Vowels     string     `param:"lexicon.vowels" default:"auto" source:"reading" doc:"The vowels, written in a row; they have input units of their own. auto is aio, or with lexicon.file the list's Latin, Greek and Cyrillic vowels, with y and accented ones."`
 	Length     *int       `param:"lexicon.length" default:"auto" range:"[1,24]" source:"stated" doc:"The letter slots of the input. auto is 3, or with lexicon.file the length of the longest item. Shorter items leave the last slots empty."`

@@ -85,10 +85,10 @@ func run(env *stage.Env, p Params) error {
 
 	trained := trainedOf(list.Entries)
 	meanings, weights := p.Meanings.assign(p.Seed, trained, list.Features), p.Weighting.Weights(trained, list.HasFrequency)
-	near := newNeighbourhood(trained)
+	near := wordlist.NewNeighbourhood(trained)
 	items := make([]n400rows.Item, len(list.Entries))
 	for i, e := range list.Entries {
-		items[i] = n400rows.Item{Seed: p.Seed, Item: e.Item, Type: e.Type, Neighbours: int16(near.size(e))}
+		items[i] = n400rows.Item{Seed: p.Seed, Item: e.Item, Type: e.Type, Neighbours: int16(near.Size(e))}
 		if items[i].Input, err = alphabet.Encode(e.Item); err != nil {
 			return err
 		}

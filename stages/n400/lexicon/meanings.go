@@ -2,7 +2,6 @@ package lexicon
 
 import (
 	"bytes"
-	"slices"
 
 	"example.org/repro/pipeline/stage"
 	"example.org/repro/simkernel/rng"
@@ -72,22 +71,13 @@ func (m Meanings) assign(seed int32, trained []wordlist.Entry, named []string) [
 	meanings, taken := make([]string, len(trained)), map[string]bool{}
 	for i, e := range trained {
 		if len(named) > 0 {
-			meanings[i] = fromFeatures(e.Features, named)
+			meanings[i] = e.Meaning(named)
 		} else {
 			meanings[i] = m.draw(seed, e.Item, m.units(len(trained)), taken)
 			taken[meanings[i]] = true
 		}
 	}
 	return meanings
-}
-
-func fromFeatures(features, all []string) string {
-	meaning := bytes.Repeat([]byte{'0'}, len(all))
-	for _, feature := range features {
-		unit, _ := slices.BinarySearch(all, feature)
-		meaning[unit] = '1'
-	}
-	return string(meaning)
 }
 
 // draw uses a stream of the item's own, so that adding a word to a list leaves the others their meanings.

@@ -1,10 +1,6 @@
-package lexicon
+package wordlist
 
-import (
-	"unicode/utf8"
-
-	"example.org/repro/stages/wordlist"
-)
+import "unicode/utf8"
 
 // frame is a spelling with one letter left open.
 type frame struct{ before, after string }
@@ -17,11 +13,12 @@ func framesOf(item string) []frame {
 	return frames
 }
 
-// neighbourhood counts the words and acronyms that fit each frame.
-type neighbourhood map[frame]int
+// Neighbourhood counts the words and acronyms that fit each frame.
+type Neighbourhood map[frame]int
 
-func newNeighbourhood(trained []wordlist.Entry) neighbourhood {
-	n := neighbourhood{}
+// NewNeighbourhood takes the words and acronyms.
+func NewNeighbourhood(trained []Entry) Neighbourhood {
+	n := Neighbourhood{}
 	for _, e := range trained {
 		for _, f := range framesOf(e.Item) {
 			n[f]++
@@ -30,8 +27,8 @@ func newNeighbourhood(trained []wordlist.Entry) neighbourhood {
 	return n
 }
 
-// size is the number of words and acronyms that differ from an entry in exactly one letter.
-func (n neighbourhood) size(e wordlist.Entry) int {
+// Size is the number of words and acronyms that differ from an entry in exactly one letter.
+func (n Neighbourhood) Size(e Entry) int {
 	size := 0
 	for _, f := range framesOf(e.Item) {
 		size += n[f]
