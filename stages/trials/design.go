@@ -56,6 +56,22 @@ func (d *Design) Onset() (steps int) {
 	return steps
 }
 
+// A Showing is an item's time on the input, after so many blank steps.
+type Showing struct{ BlankBefore, Steps int }
+
+// Showings lists those of a trial, for a model that cannot take every timing. An empty cell adds to the next blank.
+func (d *Design) Showings(trial int) (all []Showing) {
+	blank := 0
+	for _, p := range d.partsOf(trial) {
+		if p.item == 0 {
+			blank += int(p.steps + p.gap)
+		} else {
+			all, blank = append(all, Showing{blank, int(p.steps)}), int(p.gap)
+		}
+	}
+	return all
+}
+
 // Rows counts those of the table of trials.
 func (d *Design) Rows() int { return len(d.trialOf) }
 
