@@ -550,6 +550,7 @@ type adamStep struct {
 	meanRate   float32   // 1 - β₁
 	squareRate float32   // 1 - β₂
 	rate       float32
+	epsilon    float32 // ε; may be 0
 }
 
 func adamStepPortable(k *adamStep) {
@@ -560,55 +561,57 @@ func adamStepPortable(k *adamStep) {
 	v4 := float32(8.6736174e-19)
 	v5 := k.squareRate
 	v6 := k.rate
-	v7 := float32(0)
-	v8 := 0
+	v7 := k.epsilon
+	v8 := float32(0)
 	v9 := 0
 	v10 := 0
 	v11 := 0
 	v12 := 0
-	a1 := (*[1]float32)(k.faults[v12 : v12+1])
-	v13 := a1[0]
-	v14 := v13
-	v15 := k.count
-	for ; v15 >= 1; v15 -= 1 {
-		a2 := (*[1]float32)(k.weights[v10 : v10+1])
-		v16 := a2[0]
-		a3 := (*[1]float32)(k.gradient[v11 : v11+1])
-		v17 := a3[0]
-		v18 := v17 + v2
-		v19 := v18 - v2
-		a4 := (*[1]float32)(k.mean[v8 : v8+1])
-		v20 := a4[0]
-		a5 := (*[1]float32)(k.square[v9 : v9+1])
-		v21 := a5[0]
-		v22 := v19 - v20
-		v23 := float32(v3 * v22)
-		v24 := v20 + v23
-		v25 := v24 + v2
-		v26 := v25 - v2
-		v27 := float32(v19 * v19)
-		v28 := v27 - v21
-		v29 := float32(v5 * v28)
-		v30 := v21 + v29
-		v31 := pick(v4 > v30, v4, v30)
-		a4[0] = v26
-		a5[0] = v31
-		v32 := float32(v6 * v26)
-		v33 := float32(math.Sqrt(float64(v31)))
-		v34 := float32(v32 / v33)
-		v35 := v16 - v34
-		v36 := pick(v35 > v0, v35, v0)
-		v37 := pick(v36 < v1, v36, v1)
-		v38 := float32(v35 * v7)
-		v14 = v14 + v38
-		a2[0] = v37
-		v8 = v8 + 1
+	v13 := 0
+	a1 := (*[1]float32)(k.faults[v13 : v13+1])
+	v14 := a1[0]
+	v15 := v14
+	v16 := k.count
+	for ; v16 >= 1; v16 -= 1 {
+		a2 := (*[1]float32)(k.weights[v11 : v11+1])
+		v17 := a2[0]
+		a3 := (*[1]float32)(k.gradient[v12 : v12+1])
+		v18 := a3[0]
+		v19 := v18 + v2
+		v20 := v19 - v2
+		a4 := (*[1]float32)(k.mean[v9 : v9+1])
+		v21 := a4[0]
+		a5 := (*[1]float32)(k.square[v10 : v10+1])
+		v22 := a5[0]
+		v23 := v20 - v21
+		v24 := float32(v3 * v23)
+		v25 := v21 + v24
+		v26 := v25 + v2
+		v27 := v26 - v2
+		v28 := float32(v20 * v20)
+		v29 := v28 - v22
+		v30 := float32(v5 * v29)
+		v31 := v22 + v30
+		v32 := pick(v4 > v31, v4, v31)
+		a4[0] = v27
+		a5[0] = v32
+		v33 := float32(v6 * v27)
+		v34 := float32(math.Sqrt(float64(v32)))
+		v35 := v34 + v7
+		v36 := float32(v33 / v35)
+		v37 := v17 - v36
+		v38 := pick(v37 > v0, v37, v0)
+		v39 := pick(v38 < v1, v38, v1)
+		v40 := float32(v37 * v8)
+		v15 = v15 + v40
+		a2[0] = v39
 		v9 = v9 + 1
 		v10 = v10 + 1
 		v11 = v11 + 1
+		v12 = v12 + 1
 	}
-	a6 := (*[1]float32)(k.faults[v12 : v12+1])
-	a6[0] = v14
+	a6 := (*[1]float32)(k.faults[v13 : v13+1])
+	a6[0] = v15
 }
 
 // product multiplies rows by a matrix of weights.

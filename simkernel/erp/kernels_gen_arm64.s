@@ -607,50 +607,53 @@ TEXT ·adamStepNEON(SB), $0-8
 	VLD1R (R1), [V5.S4]
 	ADD $adamStep_rate, R0, R1
 	VLD1R (R1), [V6.S4]
+	ADD $adamStep_epsilon, R0, R1
+	VLD1R (R1), [V7.S4]
 	MOVW $0x00000000, R1
-	VDUP R1, V7.S4
+	VDUP R1, V8.S4
 	MOVD adamStep_mean(R0), R2
 	MOVD adamStep_square(R0), R3
 	MOVD adamStep_weights(R0), R4
 	MOVD adamStep_gradient(R0), R5
 	MOVD adamStep_faults(R0), R6
-	FMOVQ 0(R6), F8
+	FMOVQ 0(R6), F9
 	MOVD adamStep_count(R0), R7
 	CMP $4, R7
 	BLT done1
 loop1:
-	FMOVQ 0(R4), F9
-	FMOVQ 0(R5), F10
-	WORD $0x4e22d54a // fadd v10.4s, v10.4s, v2.4s
-	WORD $0x4ea2d54a // fsub v10.4s, v10.4s, v2.4s
-	FMOVQ 0(R2), F11
-	FMOVQ 0(R3), F12
-	WORD $0x4eabd54d // fsub v13.4s, v10.4s, v11.4s
-	WORD $0x6e2ddc6d // fmul v13.4s, v3.4s, v13.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	FMOVQ 0(R4), F10
+	FMOVQ 0(R5), F11
 	WORD $0x4e22d56b // fadd v11.4s, v11.4s, v2.4s
 	WORD $0x4ea2d56b // fsub v11.4s, v11.4s, v2.4s
-	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
-	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
-	WORD $0x6e2adcaa // fmul v10.4s, v5.4s, v10.4s
-	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
-	WORD $0x6eaae49d // fcmgt v29.4s, v4.4s, v10.4s
-	WORD $0x6e6a1c9d // bsl v29.16b, v4.16b, v10.16b
-	VMOV V29.B16, V10.B16
-	FMOVQ F11, 0(R2)
-	FMOVQ F10, 0(R3)
-	WORD $0x6e2bdccb // fmul v11.4s, v6.4s, v11.4s
-	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
-	WORD $0x6e2afd6a // fdiv v10.4s, v11.4s, v10.4s
-	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
-	WORD $0x6ea0e52a // fcmgt v10.4s, v9.4s, v0.4s
-	WORD $0x6e601d2a // bsl v10.16b, v9.16b, v0.16b
-	WORD $0x6eaae43d // fcmgt v29.4s, v1.4s, v10.4s
-	WORD $0x6e611d5d // bsl v29.16b, v10.16b, v1.16b
-	VMOV V29.B16, V10.B16
-	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	FMOVQ F10, 0(R4)
+	FMOVQ 0(R2), F12
+	FMOVQ 0(R3), F13
+	WORD $0x4eacd56e // fsub v14.4s, v11.4s, v12.4s
+	WORD $0x6e2edc6e // fmul v14.4s, v3.4s, v14.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e22d58c // fadd v12.4s, v12.4s, v2.4s
+	WORD $0x4ea2d58c // fsub v12.4s, v12.4s, v2.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	WORD $0x6e2bdcab // fmul v11.4s, v5.4s, v11.4s
+	WORD $0x4e2bd5ab // fadd v11.4s, v13.4s, v11.4s
+	WORD $0x6eabe49d // fcmgt v29.4s, v4.4s, v11.4s
+	WORD $0x6e6b1c9d // bsl v29.16b, v4.16b, v11.16b
+	VMOV V29.B16, V11.B16
+	FMOVQ F12, 0(R2)
+	FMOVQ F11, 0(R3)
+	WORD $0x6e2cdccc // fmul v12.4s, v6.4s, v12.4s
+	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
+	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
+	WORD $0x6e2bfd8b // fdiv v11.4s, v12.4s, v11.4s
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	WORD $0x6ea0e54b // fcmgt v11.4s, v10.4s, v0.4s
+	WORD $0x6e601d4b // bsl v11.16b, v10.16b, v0.16b
+	WORD $0x6eabe43d // fcmgt v29.4s, v1.4s, v11.4s
+	WORD $0x6e611d7d // bsl v29.16b, v11.16b, v1.16b
+	VMOV V29.B16, V11.B16
+	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	FMOVQ F11, 0(R4)
 	ADD $16, R2
 	ADD $16, R3
 	ADD $16, R4
@@ -659,7 +662,7 @@ loop1:
 	CMP $4, R7
 	BGE loop1
 done1:
-	FMOVQ F8, 0(R6)
+	FMOVQ F9, 0(R6)
 	RET
 
 TEXT ·productNEON(SB), $0-8
@@ -1298,7 +1301,7 @@ done5:
 	CMP $5, R7
 	BGE loop4
 done4:
-	CMP $2, R7
+	CMP $4, R7
 	BLT done7
 loop7:
 	MOVD $0, R8
@@ -1306,6 +1309,144 @@ loop7:
 	CMP $1, R9
 	BLT done8
 loop8:
+	MOVD R6, R10
+	ADD R8<<2, R10
+	MOVD outerSum_sumStride(R0), R11
+	FMOVQ 0(R10), F0
+	FMOVQ 64(R10), F1
+	FMOVQ 128(R10), F2
+	FMOVQ 192(R10), F3
+	ADD R11<<2, R10
+	FMOVQ 0(R10), F4
+	FMOVQ 64(R10), F5
+	FMOVQ 128(R10), F6
+	FMOVQ 192(R10), F7
+	ADD R11<<2, R10
+	FMOVQ 0(R10), F8
+	FMOVQ 64(R10), F9
+	FMOVQ 128(R10), F10
+	FMOVQ 192(R10), F11
+	ADD R11<<2, R10
+	FMOVQ 0(R10), F12
+	FMOVQ 64(R10), F13
+	FMOVQ 128(R10), F14
+	FMOVQ 192(R10), F15
+	ADD R11<<2, R10
+	FMOVQ 0(R10), F16
+	FMOVQ 64(R10), F17
+	FMOVQ 128(R10), F18
+	FMOVQ 192(R10), F19
+	MOVD R2, R10
+	ADD R8<<2, R10
+	MOVD R5, R11
+	ADD R8<<2, R11
+	MOVD outerSum_steps(R0), R12
+	CMP $1, R12
+	BLT done9
+loop9:
+	FMOVQ 0(R11), F20
+	FMOVQ 64(R11), F21
+	FMOVQ 128(R11), F22
+	FMOVQ 192(R11), F23
+	FMOVQ 0(R10), F24
+	WORD $0x6e34df19 // fmul v25.4s, v24.4s, v20.4s
+	WORD $0x4e39d400 // fadd v0.4s, v0.4s, v25.4s
+	WORD $0x6e35df19 // fmul v25.4s, v24.4s, v21.4s
+	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
+	WORD $0x6e36df19 // fmul v25.4s, v24.4s, v22.4s
+	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
+	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
+	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
+	FMOVQ 64(R10), F24
+	WORD $0x6e34df19 // fmul v25.4s, v24.4s, v20.4s
+	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
+	WORD $0x6e35df19 // fmul v25.4s, v24.4s, v21.4s
+	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
+	WORD $0x6e36df19 // fmul v25.4s, v24.4s, v22.4s
+	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
+	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
+	WORD $0x4e38d4e7 // fadd v7.4s, v7.4s, v24.4s
+	FMOVQ 128(R10), F24
+	WORD $0x6e34df19 // fmul v25.4s, v24.4s, v20.4s
+	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
+	WORD $0x6e35df19 // fmul v25.4s, v24.4s, v21.4s
+	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
+	WORD $0x6e36df19 // fmul v25.4s, v24.4s, v22.4s
+	WORD $0x4e39d54a // fadd v10.4s, v10.4s, v25.4s
+	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
+	WORD $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
+	FMOVQ 192(R10), F24
+	WORD $0x6e34df19 // fmul v25.4s, v24.4s, v20.4s
+	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
+	WORD $0x6e35df19 // fmul v25.4s, v24.4s, v21.4s
+	WORD $0x4e39d5ad // fadd v13.4s, v13.4s, v25.4s
+	WORD $0x6e36df19 // fmul v25.4s, v24.4s, v22.4s
+	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
+	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
+	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
+	FMOVQ 256(R10), F24
+	WORD $0x6e34df14 // fmul v20.4s, v24.4s, v20.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	WORD $0x6e35df14 // fmul v20.4s, v24.4s, v21.4s
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	WORD $0x6e36df14 // fmul v20.4s, v24.4s, v22.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x6e37df14 // fmul v20.4s, v24.4s, v23.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	MOVD outerSum_inStride(R0), R13
+	ADD R13<<2, R10
+	MOVD outerSum_deltaStride(R0), R13
+	ADD R13<<2, R11
+	SUB $1, R12
+	CMP $1, R12
+	BGE loop9
+done9:
+	MOVD R6, R10
+	ADD R8<<2, R10
+	MOVD outerSum_sumStride(R0), R11
+	FMOVQ F0, 0(R10)
+	FMOVQ F1, 64(R10)
+	FMOVQ F2, 128(R10)
+	FMOVQ F3, 192(R10)
+	ADD R11<<2, R10
+	FMOVQ F4, 0(R10)
+	FMOVQ F5, 64(R10)
+	FMOVQ F6, 128(R10)
+	FMOVQ F7, 192(R10)
+	ADD R11<<2, R10
+	FMOVQ F8, 0(R10)
+	FMOVQ F9, 64(R10)
+	FMOVQ F10, 128(R10)
+	FMOVQ F11, 192(R10)
+	ADD R11<<2, R10
+	FMOVQ F12, 0(R10)
+	FMOVQ F13, 64(R10)
+	FMOVQ F14, 128(R10)
+	FMOVQ F15, 192(R10)
+	ADD R11<<2, R10
+	FMOVQ F16, 0(R10)
+	FMOVQ F17, 64(R10)
+	FMOVQ F18, 128(R10)
+	FMOVQ F19, 192(R10)
+	ADD $4, R8
+	SUB $1, R9
+	CMP $1, R9
+	BGE loop8
+done8:
+	ADD $256, R5
+	ADD $256, R6
+	SUB $4, R7
+	CMP $4, R7
+	BGE loop7
+done7:
+	CMP $2, R7
+	BLT done10
+loop10:
+	MOVD $0, R8
+	MOVD $4, R9
+	CMP $1, R9
+	BLT done11
+loop11:
 	MOVD R6, R10
 	ADD R8<<2, R10
 	MOVD outerSum_sumStride(R0), R11
@@ -1329,8 +1470,8 @@ loop8:
 	ADD R8<<2, R11
 	MOVD outerSum_steps(R0), R12
 	CMP $1, R12
-	BLT done9
-loop9:
+	BLT done12
+loop12:
 	FMOVQ 0(R11), F10
 	FMOVQ 64(R11), F11
 	FMOVQ 0(R10), F12
@@ -1364,8 +1505,8 @@ loop9:
 	ADD R13<<2, R11
 	SUB $1, R12
 	CMP $1, R12
-	BGE loop9
-done9:
+	BGE loop12
+done12:
 	MOVD R6, R10
 	ADD R8<<2, R10
 	MOVD outerSum_sumStride(R0), R11
@@ -1386,22 +1527,22 @@ done9:
 	ADD $4, R8
 	SUB $1, R9
 	CMP $1, R9
-	BGE loop8
-done8:
+	BGE loop11
+done11:
 	ADD $128, R5
 	ADD $128, R6
 	SUB $2, R7
 	CMP $2, R7
-	BGE loop7
-done7:
+	BGE loop10
+done10:
 	CMP $1, R7
-	BLT done10
-loop10:
+	BLT done13
+loop13:
 	MOVD $0, R8
 	MOVD $4, R9
 	CMP $1, R9
-	BLT done11
-loop11:
+	BLT done14
+loop14:
 	MOVD R6, R10
 	ADD R8<<2, R10
 	MOVD outerSum_sumStride(R0), R11
@@ -1420,8 +1561,8 @@ loop11:
 	ADD R8<<2, R11
 	MOVD outerSum_steps(R0), R12
 	CMP $1, R12
-	BLT done12
-loop12:
+	BLT done15
+loop15:
 	FMOVQ 0(R11), F5
 	FMOVQ 0(R10), F6
 	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
@@ -1444,8 +1585,8 @@ loop12:
 	ADD R13<<2, R11
 	SUB $1, R12
 	CMP $1, R12
-	BGE loop12
-done12:
+	BGE loop15
+done15:
 	MOVD R6, R10
 	ADD R8<<2, R10
 	MOVD outerSum_sumStride(R0), R11
@@ -1461,14 +1602,14 @@ done12:
 	ADD $4, R8
 	SUB $1, R9
 	CMP $1, R9
-	BGE loop11
-done11:
+	BGE loop14
+done14:
 	ADD $64, R5
 	ADD $64, R6
 	SUB $1, R7
 	CMP $1, R7
-	BGE loop10
-done10:
+	BGE loop13
+done13:
 	ADD $320, R2
 	MOVD outerSum_sumStride(R0), R5
 	MOVD $5, R1
@@ -1478,36 +1619,854 @@ done10:
 	CMP $5, R4
 	BGE loop1
 done1:
-	CMP $1, R4
-	BLT done13
-loop13:
+	CMP $4, R4
+	BLT done16
+loop16:
 	MOVBU outerSum_cold(R0), R5
 	CMP $1, R5
-	BLT done14
-loop14:
+	BLT done17
+loop17:
 	MOVD outerSum_steps(R0), R6
 	CMP $1, R6
-	BLT done15
-loop15:
+	BLT done18
+loop18:
 	SUB $1, R6
 	CMP $1, R6
-	BGE loop15
-done15:
+	BGE loop18
+done18:
 	SUB $1, R5
 	CMP $1, R5
-	BGE loop14
-done14:
+	BGE loop17
+done17:
 	MOVD outerSum_delta(R0), R5
 	MOVD R3, R6
 	MOVD outerSum_outputs(R0), R7
 	CMP $5, R7
-	BLT done16
-loop16:
+	BLT done19
+loop19:
 	MOVD $0, R8
 	MOVD $4, R9
 	CMP $1, R9
-	BLT done17
-loop17:
+	BLT done20
+loop20:
+	MOVD R6, R10
+	ADD R8<<2, R10
+	MOVD outerSum_sumStride(R0), R11
+	FMOVQ 0(R10), F0
+	FMOVQ 64(R10), F1
+	FMOVQ 128(R10), F2
+	FMOVQ 192(R10), F3
+	FMOVQ 256(R10), F4
+	ADD R11<<2, R10
+	FMOVQ 0(R10), F5
+	FMOVQ 64(R10), F6
+	FMOVQ 128(R10), F7
+	FMOVQ 192(R10), F8
+	FMOVQ 256(R10), F9
+	ADD R11<<2, R10
+	FMOVQ 0(R10), F10
+	FMOVQ 64(R10), F11
+	FMOVQ 128(R10), F12
+	FMOVQ 192(R10), F13
+	FMOVQ 256(R10), F14
+	ADD R11<<2, R10
+	FMOVQ 0(R10), F15
+	FMOVQ 64(R10), F16
+	FMOVQ 128(R10), F17
+	FMOVQ 192(R10), F18
+	FMOVQ 256(R10), F19
+	MOVD R2, R10
+	ADD R8<<2, R10
+	MOVD R5, R11
+	ADD R8<<2, R11
+	MOVD outerSum_steps(R0), R12
+	CMP $1, R12
+	BLT done21
+loop21:
+	FMOVQ 0(R11), F20
+	FMOVQ 64(R11), F21
+	FMOVQ 128(R11), F22
+	FMOVQ 192(R11), F23
+	FMOVQ 256(R11), F24
+	FMOVQ 0(R10), F25
+	WORD $0x6e34df3a // fmul v26.4s, v25.4s, v20.4s
+	WORD $0x4e3ad400 // fadd v0.4s, v0.4s, v26.4s
+	WORD $0x6e35df3a // fmul v26.4s, v25.4s, v21.4s
+	WORD $0x4e3ad421 // fadd v1.4s, v1.4s, v26.4s
+	WORD $0x6e36df3a // fmul v26.4s, v25.4s, v22.4s
+	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
+	WORD $0x6e37df3a // fmul v26.4s, v25.4s, v23.4s
+	WORD $0x4e3ad463 // fadd v3.4s, v3.4s, v26.4s
+	WORD $0x6e38df39 // fmul v25.4s, v25.4s, v24.4s
+	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
+	FMOVQ 64(R10), F25
+	WORD $0x6e34df3a // fmul v26.4s, v25.4s, v20.4s
+	WORD $0x4e3ad4a5 // fadd v5.4s, v5.4s, v26.4s
+	WORD $0x6e35df3a // fmul v26.4s, v25.4s, v21.4s
+	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
+	WORD $0x6e36df3a // fmul v26.4s, v25.4s, v22.4s
+	WORD $0x4e3ad4e7 // fadd v7.4s, v7.4s, v26.4s
+	WORD $0x6e37df3a // fmul v26.4s, v25.4s, v23.4s
+	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
+	WORD $0x6e38df39 // fmul v25.4s, v25.4s, v24.4s
+	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
+	FMOVQ 128(R10), F25
+	WORD $0x6e34df3a // fmul v26.4s, v25.4s, v20.4s
+	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
+	WORD $0x6e35df3a // fmul v26.4s, v25.4s, v21.4s
+	WORD $0x4e3ad56b // fadd v11.4s, v11.4s, v26.4s
+	WORD $0x6e36df3a // fmul v26.4s, v25.4s, v22.4s
+	WORD $0x4e3ad58c // fadd v12.4s, v12.4s, v26.4s
+	WORD $0x6e37df3a // fmul v26.4s, v25.4s, v23.4s
+	WORD $0x4e3ad5ad // fadd v13.4s, v13.4s, v26.4s
+	WORD $0x6e38df39 // fmul v25.4s, v25.4s, v24.4s
+	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
+	FMOVQ 192(R10), F25
+	WORD $0x6e34df34 // fmul v20.4s, v25.4s, v20.4s
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	WORD $0x6e35df34 // fmul v20.4s, v25.4s, v21.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	WORD $0x6e36df34 // fmul v20.4s, v25.4s, v22.4s
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	WORD $0x6e37df34 // fmul v20.4s, v25.4s, v23.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x6e38df34 // fmul v20.4s, v25.4s, v24.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	MOVD outerSum_inStride(R0), R13
+	ADD R13<<2, R10
+	MOVD outerSum_deltaStride(R0), R13
+	ADD R13<<2, R11
+	SUB $1, R12
+	CMP $1, R12
+	BGE loop21
+done21:
+	MOVD R6, R10
+	ADD R8<<2, R10
+	MOVD outerSum_sumStride(R0), R11
+	FMOVQ F0, 0(R10)
+	FMOVQ F1, 64(R10)
+	FMOVQ F2, 128(R10)
+	FMOVQ F3, 192(R10)
+	FMOVQ F4, 256(R10)
+	ADD R11<<2, R10
+	FMOVQ F5, 0(R10)
+	FMOVQ F6, 64(R10)
+	FMOVQ F7, 128(R10)
+	FMOVQ F8, 192(R10)
+	FMOVQ F9, 256(R10)
+	ADD R11<<2, R10
+	FMOVQ F10, 0(R10)
+	FMOVQ F11, 64(R10)
+	FMOVQ F12, 128(R10)
+	FMOVQ F13, 192(R10)
+	FMOVQ F14, 256(R10)
+	ADD R11<<2, R10
+	FMOVQ F15, 0(R10)
+	FMOVQ F16, 64(R10)
+	FMOVQ F17, 128(R10)
+	FMOVQ F18, 192(R10)
+	FMOVQ F19, 256(R10)
+	ADD $4, R8
+	SUB $1, R9
+	CMP $1, R9
+	BGE loop20
+done20:
+	ADD $320, R5
+	ADD $320, R6
+	SUB $5, R7
+	CMP $5, R7
+	BGE loop19
+done19:
+	CMP $4, R7
+	BLT done22
+loop22:
+	MOVD $0, R8
+	MOVD $4, R9
+	CMP $1, R9
+	BLT done23
+loop23:
+	MOVD R6, R10
+	ADD R8<<2, R10
+	MOVD outerSum_sumStride(R0), R11
+	FMOVQ 0(R10), F0
+	FMOVQ 64(R10), F1
+	FMOVQ 128(R10), F2
+	FMOVQ 192(R10), F3
+	ADD R11<<2, R10
+	FMOVQ 0(R10), F4
+	FMOVQ 64(R10), F5
+	FMOVQ 128(R10), F6
+	FMOVQ 192(R10), F7
+	ADD R11<<2, R10
+	FMOVQ 0(R10), F8
+	FMOVQ 64(R10), F9
+	FMOVQ 128(R10), F10
+	FMOVQ 192(R10), F11
+	ADD R11<<2, R10
+	FMOVQ 0(R10), F12
+	FMOVQ 64(R10), F13
+	FMOVQ 128(R10), F14
+	FMOVQ 192(R10), F15
+	MOVD R2, R10
+	ADD R8<<2, R10
+	MOVD R5, R11
+	ADD R8<<2, R11
+	MOVD outerSum_steps(R0), R12
+	CMP $1, R12
+	BLT done24
+loop24:
+	FMOVQ 0(R11), F16
+	FMOVQ 64(R11), F17
+	FMOVQ 128(R11), F18
+	FMOVQ 192(R11), F19
+	FMOVQ 0(R10), F20
+	WORD $0x6e30de95 // fmul v21.4s, v20.4s, v16.4s
+	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
+	WORD $0x6e31de95 // fmul v21.4s, v20.4s, v17.4s
+	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
+	WORD $0x6e32de95 // fmul v21.4s, v20.4s, v18.4s
+	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
+	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
+	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
+	FMOVQ 64(R10), F20
+	WORD $0x6e30de95 // fmul v21.4s, v20.4s, v16.4s
+	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
+	WORD $0x6e31de95 // fmul v21.4s, v20.4s, v17.4s
+	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
+	WORD $0x6e32de95 // fmul v21.4s, v20.4s, v18.4s
+	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
+	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
+	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
+	FMOVQ 128(R10), F20
+	WORD $0x6e30de95 // fmul v21.4s, v20.4s, v16.4s
+	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	WORD $0x6e31de95 // fmul v21.4s, v20.4s, v17.4s
+	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
+	WORD $0x6e32de95 // fmul v21.4s, v20.4s, v18.4s
+	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
+	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
+	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
+	FMOVQ 192(R10), F20
+	WORD $0x6e30de90 // fmul v16.4s, v20.4s, v16.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x6e31de90 // fmul v16.4s, v20.4s, v17.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x6e32de90 // fmul v16.4s, v20.4s, v18.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x6e33de90 // fmul v16.4s, v20.4s, v19.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	MOVD outerSum_inStride(R0), R13
+	ADD R13<<2, R10
+	MOVD outerSum_deltaStride(R0), R13
+	ADD R13<<2, R11
+	SUB $1, R12
+	CMP $1, R12
+	BGE loop24
+done24:
+	MOVD R6, R10
+	ADD R8<<2, R10
+	MOVD outerSum_sumStride(R0), R11
+	FMOVQ F0, 0(R10)
+	FMOVQ F1, 64(R10)
+	FMOVQ F2, 128(R10)
+	FMOVQ F3, 192(R10)
+	ADD R11<<2, R10
+	FMOVQ F4, 0(R10)
+	FMOVQ F5, 64(R10)
+	FMOVQ F6, 128(R10)
+	FMOVQ F7, 192(R10)
+	ADD R11<<2, R10
+	FMOVQ F8, 0(R10)
+	FMOVQ F9, 64(R10)
+	FMOVQ F10, 128(R10)
+	FMOVQ F11, 192(R10)
+	ADD R11<<2, R10
+	FMOVQ F12, 0(R10)
+	FMOVQ F13, 64(R10)
+	FMOVQ F14, 128(R10)
+	FMOVQ F15, 192(R10)
+	ADD $4, R8
+	SUB $1, R9
+	CMP $1, R9
+	BGE loop23
+done23:
+	ADD $256, R5
+	ADD $256, R6
+	SUB $4, R7
+	CMP $4, R7
+	BGE loop22
+done22:
+	CMP $2, R7
+	BLT done25
+loop25:
+	MOVD $0, R8
+	MOVD $4, R9
+	CMP $1, R9
+	BLT done26
+loop26:
+	MOVD R6, R10
+	ADD R8<<2, R10
+	MOVD outerSum_sumStride(R0), R11
+	FMOVQ 0(R10), F0
+	FMOVQ 64(R10), F1
+	ADD R11<<2, R10
+	FMOVQ 0(R10), F2
+	FMOVQ 64(R10), F3
+	ADD R11<<2, R10
+	FMOVQ 0(R10), F4
+	FMOVQ 64(R10), F5
+	ADD R11<<2, R10
+	FMOVQ 0(R10), F6
+	FMOVQ 64(R10), F7
+	MOVD R2, R10
+	ADD R8<<2, R10
+	MOVD R5, R11
+	ADD R8<<2, R11
+	MOVD outerSum_steps(R0), R12
+	CMP $1, R12
+	BLT done27
+loop27:
+	FMOVQ 0(R11), F8
+	FMOVQ 64(R11), F9
+	FMOVQ 0(R10), F10
+	WORD $0x6e28dd4b // fmul v11.4s, v10.4s, v8.4s
+	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
+	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
+	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
+	FMOVQ 64(R10), F10
+	WORD $0x6e28dd4b // fmul v11.4s, v10.4s, v8.4s
+	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
+	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	FMOVQ 128(R10), F10
+	WORD $0x6e28dd4b // fmul v11.4s, v10.4s, v8.4s
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	FMOVQ 192(R10), F10
+	WORD $0x6e28dd48 // fmul v8.4s, v10.4s, v8.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x6e29dd48 // fmul v8.4s, v10.4s, v9.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	MOVD outerSum_inStride(R0), R13
+	ADD R13<<2, R10
+	MOVD outerSum_deltaStride(R0), R13
+	ADD R13<<2, R11
+	SUB $1, R12
+	CMP $1, R12
+	BGE loop27
+done27:
+	MOVD R6, R10
+	ADD R8<<2, R10
+	MOVD outerSum_sumStride(R0), R11
+	FMOVQ F0, 0(R10)
+	FMOVQ F1, 64(R10)
+	ADD R11<<2, R10
+	FMOVQ F2, 0(R10)
+	FMOVQ F3, 64(R10)
+	ADD R11<<2, R10
+	FMOVQ F4, 0(R10)
+	FMOVQ F5, 64(R10)
+	ADD R11<<2, R10
+	FMOVQ F6, 0(R10)
+	FMOVQ F7, 64(R10)
+	ADD $4, R8
+	SUB $1, R9
+	CMP $1, R9
+	BGE loop26
+done26:
+	ADD $128, R5
+	ADD $128, R6
+	SUB $2, R7
+	CMP $2, R7
+	BGE loop25
+done25:
+	CMP $1, R7
+	BLT done28
+loop28:
+	MOVD $0, R8
+	MOVD $4, R9
+	CMP $1, R9
+	BLT done29
+loop29:
+	MOVD R6, R10
+	ADD R8<<2, R10
+	MOVD outerSum_sumStride(R0), R11
+	FMOVQ 0(R10), F0
+	ADD R11<<2, R10
+	FMOVQ 0(R10), F1
+	ADD R11<<2, R10
+	FMOVQ 0(R10), F2
+	ADD R11<<2, R10
+	FMOVQ 0(R10), F3
+	MOVD R2, R10
+	ADD R8<<2, R10
+	MOVD R5, R11
+	ADD R8<<2, R11
+	MOVD outerSum_steps(R0), R12
+	CMP $1, R12
+	BLT done30
+loop30:
+	FMOVQ 0(R11), F4
+	FMOVQ 0(R10), F5
+	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	FMOVQ 64(R10), F5
+	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	FMOVQ 128(R10), F5
+	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	FMOVQ 192(R10), F5
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	MOVD outerSum_inStride(R0), R13
+	ADD R13<<2, R10
+	MOVD outerSum_deltaStride(R0), R13
+	ADD R13<<2, R11
+	SUB $1, R12
+	CMP $1, R12
+	BGE loop30
+done30:
+	MOVD R6, R10
+	ADD R8<<2, R10
+	MOVD outerSum_sumStride(R0), R11
+	FMOVQ F0, 0(R10)
+	ADD R11<<2, R10
+	FMOVQ F1, 0(R10)
+	ADD R11<<2, R10
+	FMOVQ F2, 0(R10)
+	ADD R11<<2, R10
+	FMOVQ F3, 0(R10)
+	ADD $4, R8
+	SUB $1, R9
+	CMP $1, R9
+	BGE loop29
+done29:
+	ADD $64, R5
+	ADD $64, R6
+	SUB $1, R7
+	CMP $1, R7
+	BGE loop28
+done28:
+	ADD $256, R2
+	MOVD outerSum_sumStride(R0), R5
+	MOVD $4, R1
+	MUL R1, R5, R5
+	ADD R5<<2, R3
+	SUB $4, R4
+	CMP $4, R4
+	BGE loop16
+done16:
+	CMP $3, R4
+	BLT done31
+loop31:
+	MOVBU outerSum_cold(R0), R5
+	CMP $1, R5
+	BLT done32
+loop32:
+	MOVD outerSum_steps(R0), R6
+	CMP $1, R6
+	BLT done33
+loop33:
+	SUB $1, R6
+	CMP $1, R6
+	BGE loop33
+done33:
+	SUB $1, R5
+	CMP $1, R5
+	BGE loop32
+done32:
+	MOVD outerSum_delta(R0), R5
+	MOVD R3, R6
+	MOVD outerSum_outputs(R0), R7
+	CMP $5, R7
+	BLT done34
+loop34:
+	MOVD $0, R8
+	MOVD $4, R9
+	CMP $1, R9
+	BLT done35
+loop35:
+	MOVD R6, R10
+	ADD R8<<2, R10
+	MOVD outerSum_sumStride(R0), R11
+	FMOVQ 0(R10), F0
+	FMOVQ 64(R10), F1
+	FMOVQ 128(R10), F2
+	FMOVQ 192(R10), F3
+	FMOVQ 256(R10), F4
+	ADD R11<<2, R10
+	FMOVQ 0(R10), F5
+	FMOVQ 64(R10), F6
+	FMOVQ 128(R10), F7
+	FMOVQ 192(R10), F8
+	FMOVQ 256(R10), F9
+	ADD R11<<2, R10
+	FMOVQ 0(R10), F10
+	FMOVQ 64(R10), F11
+	FMOVQ 128(R10), F12
+	FMOVQ 192(R10), F13
+	FMOVQ 256(R10), F14
+	MOVD R2, R10
+	ADD R8<<2, R10
+	MOVD R5, R11
+	ADD R8<<2, R11
+	MOVD outerSum_steps(R0), R12
+	CMP $1, R12
+	BLT done36
+loop36:
+	FMOVQ 0(R11), F15
+	FMOVQ 64(R11), F16
+	FMOVQ 128(R11), F17
+	FMOVQ 192(R11), F18
+	FMOVQ 256(R11), F19
+	FMOVQ 0(R10), F20
+	WORD $0x6e2fde95 // fmul v21.4s, v20.4s, v15.4s
+	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
+	WORD $0x6e30de95 // fmul v21.4s, v20.4s, v16.4s
+	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
+	WORD $0x6e31de95 // fmul v21.4s, v20.4s, v17.4s
+	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
+	WORD $0x6e32de95 // fmul v21.4s, v20.4s, v18.4s
+	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
+	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
+	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
+	FMOVQ 64(R10), F20
+	WORD $0x6e2fde95 // fmul v21.4s, v20.4s, v15.4s
+	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
+	WORD $0x6e30de95 // fmul v21.4s, v20.4s, v16.4s
+	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
+	WORD $0x6e31de95 // fmul v21.4s, v20.4s, v17.4s
+	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
+	WORD $0x6e32de95 // fmul v21.4s, v20.4s, v18.4s
+	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	FMOVQ 128(R10), F20
+	WORD $0x6e2fde8f // fmul v15.4s, v20.4s, v15.4s
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	WORD $0x6e30de8f // fmul v15.4s, v20.4s, v16.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	WORD $0x6e31de8f // fmul v15.4s, v20.4s, v17.4s
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	WORD $0x6e32de8f // fmul v15.4s, v20.4s, v18.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x6e33de8f // fmul v15.4s, v20.4s, v19.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	MOVD outerSum_inStride(R0), R13
+	ADD R13<<2, R10
+	MOVD outerSum_deltaStride(R0), R13
+	ADD R13<<2, R11
+	SUB $1, R12
+	CMP $1, R12
+	BGE loop36
+done36:
+	MOVD R6, R10
+	ADD R8<<2, R10
+	MOVD outerSum_sumStride(R0), R11
+	FMOVQ F0, 0(R10)
+	FMOVQ F1, 64(R10)
+	FMOVQ F2, 128(R10)
+	FMOVQ F3, 192(R10)
+	FMOVQ F4, 256(R10)
+	ADD R11<<2, R10
+	FMOVQ F5, 0(R10)
+	FMOVQ F6, 64(R10)
+	FMOVQ F7, 128(R10)
+	FMOVQ F8, 192(R10)
+	FMOVQ F9, 256(R10)
+	ADD R11<<2, R10
+	FMOVQ F10, 0(R10)
+	FMOVQ F11, 64(R10)
+	FMOVQ F12, 128(R10)
+	FMOVQ F13, 192(R10)
+	FMOVQ F14, 256(R10)
+	ADD $4, R8
+	SUB $1, R9
+	CMP $1, R9
+	BGE loop35
+done35:
+	ADD $320, R5
+	ADD $320, R6
+	SUB $5, R7
+	CMP $5, R7
+	BGE loop34
+done34:
+	CMP $4, R7
+	BLT done37
+loop37:
+	MOVD $0, R8
+	MOVD $4, R9
+	CMP $1, R9
+	BLT done38
+loop38:
+	MOVD R6, R10
+	ADD R8<<2, R10
+	MOVD outerSum_sumStride(R0), R11
+	FMOVQ 0(R10), F0
+	FMOVQ 64(R10), F1
+	FMOVQ 128(R10), F2
+	FMOVQ 192(R10), F3
+	ADD R11<<2, R10
+	FMOVQ 0(R10), F4
+	FMOVQ 64(R10), F5
+	FMOVQ 128(R10), F6
+	FMOVQ 192(R10), F7
+	ADD R11<<2, R10
+	FMOVQ 0(R10), F8
+	FMOVQ 64(R10), F9
+	FMOVQ 128(R10), F10
+	FMOVQ 192(R10), F11
+	MOVD R2, R10
+	ADD R8<<2, R10
+	MOVD R5, R11
+	ADD R8<<2, R11
+	MOVD outerSum_steps(R0), R12
+	CMP $1, R12
+	BLT done39
+loop39:
+	FMOVQ 0(R11), F12
+	FMOVQ 64(R11), F13
+	FMOVQ 128(R11), F14
+	FMOVQ 192(R11), F15
+	FMOVQ 0(R10), F16
+	WORD $0x6e2cde11 // fmul v17.4s, v16.4s, v12.4s
+	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
+	WORD $0x6e2dde11 // fmul v17.4s, v16.4s, v13.4s
+	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
+	WORD $0x6e2ede11 // fmul v17.4s, v16.4s, v14.4s
+	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
+	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
+	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
+	FMOVQ 64(R10), F16
+	WORD $0x6e2cde11 // fmul v17.4s, v16.4s, v12.4s
+	WORD $0x4e31d484 // fadd v4.4s, v4.4s, v17.4s
+	WORD $0x6e2dde11 // fmul v17.4s, v16.4s, v13.4s
+	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
+	WORD $0x6e2ede11 // fmul v17.4s, v16.4s, v14.4s
+	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
+	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
+	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
+	FMOVQ 128(R10), F16
+	WORD $0x6e2cde0c // fmul v12.4s, v16.4s, v12.4s
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	WORD $0x6e2dde0c // fmul v12.4s, v16.4s, v13.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	WORD $0x6e2ede0c // fmul v12.4s, v16.4s, v14.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x6e2fde0c // fmul v12.4s, v16.4s, v15.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	MOVD outerSum_inStride(R0), R13
+	ADD R13<<2, R10
+	MOVD outerSum_deltaStride(R0), R13
+	ADD R13<<2, R11
+	SUB $1, R12
+	CMP $1, R12
+	BGE loop39
+done39:
+	MOVD R6, R10
+	ADD R8<<2, R10
+	MOVD outerSum_sumStride(R0), R11
+	FMOVQ F0, 0(R10)
+	FMOVQ F1, 64(R10)
+	FMOVQ F2, 128(R10)
+	FMOVQ F3, 192(R10)
+	ADD R11<<2, R10
+	FMOVQ F4, 0(R10)
+	FMOVQ F5, 64(R10)
+	FMOVQ F6, 128(R10)
+	FMOVQ F7, 192(R10)
+	ADD R11<<2, R10
+	FMOVQ F8, 0(R10)
+	FMOVQ F9, 64(R10)
+	FMOVQ F10, 128(R10)
+	FMOVQ F11, 192(R10)
+	ADD $4, R8
+	SUB $1, R9
+	CMP $1, R9
+	BGE loop38
+done38:
+	ADD $256, R5
+	ADD $256, R6
+	SUB $4, R7
+	CMP $4, R7
+	BGE loop37
+done37:
+	CMP $2, R7
+	BLT done40
+loop40:
+	MOVD $0, R8
+	MOVD $4, R9
+	CMP $1, R9
+	BLT done41
+loop41:
+	MOVD R6, R10
+	ADD R8<<2, R10
+	MOVD outerSum_sumStride(R0), R11
+	FMOVQ 0(R10), F0
+	FMOVQ 64(R10), F1
+	ADD R11<<2, R10
+	FMOVQ 0(R10), F2
+	FMOVQ 64(R10), F3
+	ADD R11<<2, R10
+	FMOVQ 0(R10), F4
+	FMOVQ 64(R10), F5
+	MOVD R2, R10
+	ADD R8<<2, R10
+	MOVD R5, R11
+	ADD R8<<2, R11
+	MOVD outerSum_steps(R0), R12
+	CMP $1, R12
+	BLT done42
+loop42:
+	FMOVQ 0(R11), F6
+	FMOVQ 64(R11), F7
+	FMOVQ 0(R10), F8
+	WORD $0x6e26dd09 // fmul v9.4s, v8.4s, v6.4s
+	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
+	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	FMOVQ 64(R10), F8
+	WORD $0x6e26dd09 // fmul v9.4s, v8.4s, v6.4s
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	FMOVQ 128(R10), F8
+	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x6e27dd06 // fmul v6.4s, v8.4s, v7.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	MOVD outerSum_inStride(R0), R13
+	ADD R13<<2, R10
+	MOVD outerSum_deltaStride(R0), R13
+	ADD R13<<2, R11
+	SUB $1, R12
+	CMP $1, R12
+	BGE loop42
+done42:
+	MOVD R6, R10
+	ADD R8<<2, R10
+	MOVD outerSum_sumStride(R0), R11
+	FMOVQ F0, 0(R10)
+	FMOVQ F1, 64(R10)
+	ADD R11<<2, R10
+	FMOVQ F2, 0(R10)
+	FMOVQ F3, 64(R10)
+	ADD R11<<2, R10
+	FMOVQ F4, 0(R10)
+	FMOVQ F5, 64(R10)
+	ADD $4, R8
+	SUB $1, R9
+	CMP $1, R9
+	BGE loop41
+done41:
+	ADD $128, R5
+	ADD $128, R6
+	SUB $2, R7
+	CMP $2, R7
+	BGE loop40
+done40:
+	CMP $1, R7
+	BLT done43
+loop43:
+	MOVD $0, R8
+	MOVD $4, R9
+	CMP $1, R9
+	BLT done44
+loop44:
+	MOVD R6, R10
+	ADD R8<<2, R10
+	MOVD outerSum_sumStride(R0), R11
+	FMOVQ 0(R10), F0
+	ADD R11<<2, R10
+	FMOVQ 0(R10), F1
+	ADD R11<<2, R10
+	FMOVQ 0(R10), F2
+	MOVD R2, R10
+	ADD R8<<2, R10
+	MOVD R5, R11
+	ADD R8<<2, R11
+	MOVD outerSum_steps(R0), R12
+	CMP $1, R12
+	BLT done45
+loop45:
+	FMOVQ 0(R11), F3
+	FMOVQ 0(R10), F4
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	FMOVQ 64(R10), F4
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	FMOVQ 128(R10), F4
+	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	MOVD outerSum_inStride(R0), R13
+	ADD R13<<2, R10
+	MOVD outerSum_deltaStride(R0), R13
+	ADD R13<<2, R11
+	SUB $1, R12
+	CMP $1, R12
+	BGE loop45
+done45:
+	MOVD R6, R10
+	ADD R8<<2, R10
+	MOVD outerSum_sumStride(R0), R11
+	FMOVQ F0, 0(R10)
+	ADD R11<<2, R10
+	FMOVQ F1, 0(R10)
+	ADD R11<<2, R10
+	FMOVQ F2, 0(R10)
+	ADD $4, R8
+	SUB $1, R9
+	CMP $1, R9
+	BGE loop44
+done44:
+	ADD $64, R5
+	ADD $64, R6
+	SUB $1, R7
+	CMP $1, R7
+	BGE loop43
+done43:
+	ADD $192, R2
+	MOVD outerSum_sumStride(R0), R5
+	MOVD $3, R1
+	MUL R1, R5, R5
+	ADD R5<<2, R3
+	SUB $3, R4
+	CMP $3, R4
+	BGE loop31
+done31:
+	CMP $1, R4
+	BLT done46
+loop46:
+	MOVBU outerSum_cold(R0), R5
+	CMP $1, R5
+	BLT done47
+loop47:
+	MOVD outerSum_steps(R0), R6
+	CMP $1, R6
+	BLT done48
+loop48:
+	SUB $1, R6
+	CMP $1, R6
+	BGE loop48
+done48:
+	SUB $1, R5
+	CMP $1, R5
+	BGE loop47
+done47:
+	MOVD outerSum_delta(R0), R5
+	MOVD R3, R6
+	MOVD outerSum_outputs(R0), R7
+	CMP $5, R7
+	BLT done49
+loop49:
+	MOVD $0, R8
+	MOVD $4, R9
+	CMP $1, R9
+	BLT done50
+loop50:
 	MOVD R6, R10
 	ADD R8<<2, R10
 	FMOVQ 0(R10), F0
@@ -1521,8 +2480,8 @@ loop17:
 	ADD R8<<2, R11
 	MOVD outerSum_steps(R0), R12
 	CMP $1, R12
-	BLT done18
-loop18:
+	BLT done51
+loop51:
 	FMOVQ 0(R11), F5
 	FMOVQ 64(R11), F6
 	FMOVQ 128(R11), F7
@@ -1545,8 +2504,8 @@ loop18:
 	ADD R13<<2, R11
 	SUB $1, R12
 	CMP $1, R12
-	BGE loop18
-done18:
+	BGE loop51
+done51:
 	MOVD R6, R10
 	ADD R8<<2, R10
 	FMOVQ F0, 0(R10)
@@ -1557,22 +2516,82 @@ done18:
 	ADD $4, R8
 	SUB $1, R9
 	CMP $1, R9
-	BGE loop17
-done17:
+	BGE loop50
+done50:
 	ADD $320, R5
 	ADD $320, R6
 	SUB $5, R7
 	CMP $5, R7
-	BGE loop16
-done16:
-	CMP $2, R7
-	BLT done19
-loop19:
+	BGE loop49
+done49:
+	CMP $4, R7
+	BLT done52
+loop52:
 	MOVD $0, R8
 	MOVD $4, R9
 	CMP $1, R9
-	BLT done20
-loop20:
+	BLT done53
+loop53:
+	MOVD R6, R10
+	ADD R8<<2, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 64(R10), F1
+	FMOVQ 128(R10), F2
+	FMOVQ 192(R10), F3
+	MOVD R2, R10
+	ADD R8<<2, R10
+	MOVD R5, R11
+	ADD R8<<2, R11
+	MOVD outerSum_steps(R0), R12
+	CMP $1, R12
+	BLT done54
+loop54:
+	FMOVQ 0(R11), F4
+	FMOVQ 64(R11), F5
+	FMOVQ 128(R11), F6
+	FMOVQ 192(R11), F7
+	FMOVQ 0(R10), F8
+	WORD $0x6e24dd04 // fmul v4.4s, v8.4s, v4.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x6e25dd04 // fmul v4.4s, v8.4s, v5.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x6e26dd04 // fmul v4.4s, v8.4s, v6.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x6e27dd04 // fmul v4.4s, v8.4s, v7.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	MOVD outerSum_inStride(R0), R13
+	ADD R13<<2, R10
+	MOVD outerSum_deltaStride(R0), R13
+	ADD R13<<2, R11
+	SUB $1, R12
+	CMP $1, R12
+	BGE loop54
+done54:
+	MOVD R6, R10
+	ADD R8<<2, R10
+	FMOVQ F0, 0(R10)
+	FMOVQ F1, 64(R10)
+	FMOVQ F2, 128(R10)
+	FMOVQ F3, 192(R10)
+	ADD $4, R8
+	SUB $1, R9
+	CMP $1, R9
+	BGE loop53
+done53:
+	ADD $256, R5
+	ADD $256, R6
+	SUB $4, R7
+	CMP $4, R7
+	BGE loop52
+done52:
+	CMP $2, R7
+	BLT done55
+loop55:
+	MOVD $0, R8
+	MOVD $4, R9
+	CMP $1, R9
+	BLT done56
+loop56:
 	MOVD R6, R10
 	ADD R8<<2, R10
 	FMOVQ 0(R10), F0
@@ -1583,8 +2602,8 @@ loop20:
 	ADD R8<<2, R11
 	MOVD outerSum_steps(R0), R12
 	CMP $1, R12
-	BLT done21
-loop21:
+	BLT done57
+loop57:
 	FMOVQ 0(R11), F2
 	FMOVQ 64(R11), F3
 	FMOVQ 0(R10), F4
@@ -1598,8 +2617,8 @@ loop21:
 	ADD R13<<2, R11
 	SUB $1, R12
 	CMP $1, R12
-	BGE loop21
-done21:
+	BGE loop57
+done57:
 	MOVD R6, R10
 	ADD R8<<2, R10
 	FMOVQ F0, 0(R10)
@@ -1607,22 +2626,22 @@ done21:
 	ADD $4, R8
 	SUB $1, R9
 	CMP $1, R9
-	BGE loop20
-done20:
+	BGE loop56
+done56:
 	ADD $128, R5
 	ADD $128, R6
 	SUB $2, R7
 	CMP $2, R7
-	BGE loop19
-done19:
+	BGE loop55
+done55:
 	CMP $1, R7
-	BLT done22
-loop22:
+	BLT done58
+loop58:
 	MOVD $0, R8
 	MOVD $4, R9
 	CMP $1, R9
-	BLT done23
-loop23:
+	BLT done59
+loop59:
 	MOVD R6, R10
 	ADD R8<<2, R10
 	FMOVQ 0(R10), F0
@@ -1632,8 +2651,8 @@ loop23:
 	ADD R8<<2, R11
 	MOVD outerSum_steps(R0), R12
 	CMP $1, R12
-	BLT done24
-loop24:
+	BLT done60
+loop60:
 	FMOVQ 0(R11), F1
 	FMOVQ 0(R10), F2
 	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
@@ -1644,22 +2663,22 @@ loop24:
 	ADD R13<<2, R11
 	SUB $1, R12
 	CMP $1, R12
-	BGE loop24
-done24:
+	BGE loop60
+done60:
 	MOVD R6, R10
 	ADD R8<<2, R10
 	FMOVQ F0, 0(R10)
 	ADD $4, R8
 	SUB $1, R9
 	CMP $1, R9
-	BGE loop23
-done23:
+	BGE loop59
+done59:
 	ADD $64, R5
 	ADD $64, R6
 	SUB $1, R7
 	CMP $1, R7
-	BGE loop22
-done22:
+	BGE loop58
+done58:
 	ADD $64, R2
 	MOVD outerSum_sumStride(R0), R5
 	MOVD $1, R1
@@ -1667,8 +2686,8 @@ done22:
 	ADD R5<<2, R3
 	SUB $1, R4
 	CMP $1, R4
-	BGE loop13
-done13:
+	BGE loop46
+done46:
 	RET
 
 TEXT ·argmaxNEON(SB), $0-8

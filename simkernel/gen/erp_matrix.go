@@ -28,7 +28,7 @@ func product(k *vec.Kernel, add bool) {
 	case 4:
 		vecs = 4
 	case 16:
-		heights, vecs = []int{25, 10, 5, 2, 1}, 1
+		heights, vecs = []int{25, 24, 10, 5, 3, 2, 1}, 1
 	}
 	k.Lanes(row, vecs, func() {
 		weights, out := k.Scalars("weights", "by input, then by output"), k.Vectors("out", "")
@@ -63,12 +63,12 @@ func product(k *vec.Kernel, add bool) {
 
 // outerSum is sums_ij += Σ_t in_i(t) delta_j(t), with t ascending.
 func outerSum(k *vec.Kernel) {
-	heights, widths := []int{5, 1}, []int{2, 1}
+	heights, widths := []int{5, 4, 3, 1}, []int{2, 1}
 	switch {
 	case k.Width == 1:
 		heights = []int{3, 1}
 	case k.Registers == 32:
-		widths = []int{5, 2, 1}
+		widths = []int{5, 4, 2, 1}
 	}
 	in, sums := k.Scalars("in", "by step, then by input"), k.Scalars("sums", "by input, then by output")
 	k.Tiles(k.Int("inputs", ""), heights, func(height int) {

@@ -43,13 +43,13 @@ func deltaBarDelta(k *vec.Kernel) {
 func adamStep(k *vec.Kernel) {
 	mean, square := k.Vectors("mean", "m"), k.Vectors("square", "v")
 	eachWeight(k, []vec.Ptr{mean, square}, func(g vec.Vec) vec.Vec {
-		floor := k.Const(0x1p-30) // keeps squares out of the denormal range, and stands in for ε
+		floor := k.Const(0x1p-30) // keeps squares out of the denormal range, and stands in for an ε of 0
 		g = g.Add(floor).Sub(floor)
 		m, v := mean.Load(0), square.Load(0)
 		m = m.Add(k.Float("meanRate", "1 - β₁").Mul(g.Sub(m))).Add(floor).Sub(floor)
 		v = k.Const(tiny).Max(v.Add(k.Float("squareRate", "1 - β₂").Mul(g.Mul(g).Sub(v))))
 		mean.Store(0, m)
 		square.Store(0, v)
-		return k.Float("rate", "").Mul(m).Div(v.Sqrt())
+		return k.Float("rate", "").Mul(m).Div(v.Sqrt().Add(k.Float("epsilon", "ε; may be 0")))
 	}, func(vec.Vec) {})
 }
