@@ -11,8 +11,9 @@ import (
 
 // packages maps each package of simkernel to its kernels.
 var packages = map[string][]vec.Description{
-	"art": artKernels,
-	"erp": erpKernels,
+	"art":      artKernels,
+	"cheyette": cheyetteKernels,
+	"erp":      erpKernels,
 }
 
 func main() {
