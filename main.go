@@ -9,6 +9,7 @@ import (
 	"example.org/repro/golden"
 	"example.org/repro/stages"
 	"example.org/repro/stages/artphone"
+	"example.org/repro/stages/cheyette"
 	"example.org/repro/stages/n400"
 	"example.org/repro/study"
 )
@@ -18,7 +19,7 @@ import (
 //go:embed go.mod pipeline results simkernel stages
 var sources embed.FS
 
-var models = stages.Models{n400.Model, artphone.Model}
+var models = stages.Models{n400.Model, artphone.Model, cheyette.Model}
 
 //go:generate sh -c "for page in parameters tables claims; do go run . reference ${DOLLAR}page > docs/${DOLLAR}page.md; done"
 
