@@ -20,7 +20,7 @@
       }
     }
   }
-  for (const link of document.querySelectorAll("a")) {
+  for (const link of document.querySelectorAll("a[href]")) {
     if (!document.getElementById(link.hash.slice(1))) faults.push(`the link ${link.hash} leads nowhere`);
   }
   if (document.documentElement.scrollWidth > document.documentElement.clientWidth) faults.push("the page is wider than the screen");
