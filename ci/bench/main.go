@@ -32,7 +32,7 @@ var groups = []group{
 func main() {
 	b := &bench{}
 	flag.IntVar(&b.rounds, "rounds", 3, "time each command `N` times, and the quickest more often")
-	flag.BoolVar(&b.full, "full", false, "also what takes long: 20 seeds on the full schedule, and DVC at 1,000 tasks")
+	flag.BoolVar(&b.full, "full", false, "also what takes long: 20 seeds on the full schedule, and DVC at hundreds of tasks")
 	flag.Parse()
 	b.expect(b.rounds > 0, "-rounds must be at least 1")
 	for _, name := range flag.Args() {
