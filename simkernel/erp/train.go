@@ -56,8 +56,8 @@ func DefaultTraining(p Phase) Training {
 	t := Training{
 		Epochs: 15000, Steps: 16, Scored: 4,
 		Rate: .001, BiasRate: .001,
-		DeltaBarDelta: DeltaBarDelta{Increment: .1, Decay: .65, Min: 1e-6, Max: 15},
-		WeightFloor:   .0001, BiasCeiling: -2.2, ErrorFloor: 1e-7,
+		DeltaBarDelta: DeltaBarDelta{Increment: .1, Decay: .75, Min: 1e-6, Max: 7},
+		WeightFloor:   .0001, BiasCeiling: -1.9, ErrorFloor: 1e-7,
 		StrictThreshold: .5, CurveEvery: 100,
 	}
 	if p == Early {

@@ -117,7 +117,7 @@ type Start struct {
 
 // DefaultStart returns our reading of a phase's starting weights.
 func DefaultStart(p Phase) Start {
-	s := Start{Weight: Range{.0001, .03}, ToInh: Range{.0001, 1}, FromInh: Range{-.22, -.11}, Bias: -2.2}
+	s := Start{Weight: Range{.0001, .03}, ToInh: Range{.0001, 1.1}, FromInh: Range{-.2, -.1}, Bias: -1.9}
 	if p == Early {
 		s.Weight.High = .3
 	}

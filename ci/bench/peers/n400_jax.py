@@ -36,7 +36,7 @@ jax.config.update("jax_default_matmul_precision", "highest")
 Weights = dict[tuple[str, str], Array]
 STEPS, SCORED, RATE, EPOCHS = 16, 4, 1e-3, (20_000, 15_000)
 # The fitted parameters: starting weights, the biases' start and ceiling, and delta-bar-delta's.
-W_MAX, E_MAX, Q_RANGE, BIAS, DECAY, MAX_MULTIPLIER = 0.03, 1.0, (-0.22, -0.11), -2.2, 0.65, 15
+W_MAX, E_MAX, Q_RANGE, BIAS, DECAY, MAX_MULTIPLIER = 0.03, 1.1, (-0.2, -0.1), -1.9, 0.75, 7
 TYPES, BIN_COUNTS, PRIMES = ("word", "acronym", "pseudoword", "illegal"), (2, 3, 4, 5, 10, 20), 11
 SIZES = {"input": 15, "hidden1": 20, "autoencoder": 15, "hidden2": 50, "semantics": 50, "cleanup": 30}
 
@@ -53,7 +53,7 @@ class Layer(NamedTuple):
 EARLY, LATE = (0.85, 0.65, 4.0), (0.18, 0.33, 8.0)
 # A phase lists its layers: the first reads the phase's source, the second has the target.
 Phase = tuple[Layer, ...]
-PRETRAIN = (Layer("hidden1", ("input",), 0.26, EARLY, 0.3), Layer("autoencoder", ("hidden1",), 1.0, EARLY, 0.3))
+PRETRAIN = (Layer("hidden1", ("input",), 0.27, EARLY, 0.3), Layer("autoencoder", ("hidden1",), 1.0, EARLY, 0.3))
 SEMANTIC = (Layer("hidden2", ("hidden1",), 0.26, LATE, W_MAX),
             Layer("semantics", ("hidden2", "cleanup"), 1.0, LATE, W_MAX),
             Layer("cleanup", ("semantics",), 0.26, LATE, W_MAX, inh=False))

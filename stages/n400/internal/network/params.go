@@ -15,7 +15,7 @@ type Early struct {
 	Scale     float64 `param:"alpha.early_scale" default:"0.65" range:"[0.001,10]" source:"stated" doc:"α in hidden1 and the autoencoder: sets the envelope's height, which is α T / e at its peak."`
 	Peak      float64 `param:"alpha.early_peak" default:"4" range:"[0.5,1000]" source:"stated" doc:"T in hidden1 and the autoencoder: the value of a unit's clock at which the envelope peaks. Higher, and units tire more slowly."`
 
-	Integration       float64 `param:"units.early_integration" default:"0.26" range:"[0.001,1]" source:"fitted" doc:"d in hidden1: the share of the way to its net input that a unit's potential moves in a step. 1 keeps no memory."`
+	Integration       float64 `param:"units.early_integration" default:"0.27" range:"[0.001,1]" source:"fitted" doc:"d in hidden1: the share of the way to its net input that a unit's potential moves in a step. 1 keeps no memory."`
 	OutputIntegration float64 `param:"units.autoencoder_integration" default:"1" range:"[0.001,1]" source:"stated" doc:"d in the autoencoder. At 1 it follows its net input at once."`
 	Clamp             float64 `param:"units.clamp" default:"15" range:"[1,80]" source:"reading" doc:"The sigmoid's argument is held within plus and minus this, so that no activation reaches 0 or 1."`
 
