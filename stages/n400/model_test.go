@@ -14,10 +14,10 @@ import (
 	"example.org/repro/stages/n400/train"
 )
 
-func TestAFifthOfTheScheduleShowsTheEffects(t *testing.T) {
+func TestTheDefaultRunShowsTheEffects(t *testing.T) {
 	var runs []stagetest.Run
 	for _, network := range n400rows.Networks {
-		runs = append(runs, stagetest.Run{Seed: 1, Network: string(network)}.Then(t, stagetest.Set{"pretrain.epochs": "4000", "train.epochs": "3000"},
+		runs = append(runs, stagetest.Run{Seed: 1, Network: string(network)}.Then(t, nil,
 			lexicon.Stage, pretrain.Stage, train.Stage, pairs.Stage, bins.Stage))
 	}
 	checkEffects(t, stagetest.Judge(t, Model.Paper, runs...))
@@ -50,7 +50,7 @@ func checkEffects(t *testing.T, run claim.Rows) {
 			}
 		}
 	}
-	if checked != 4*4 { // two claims show the whole item
+	if checked != 3*4 { // quantities × types
 		t.Errorf("%d figures were checked", checked)
 	}
 }
