@@ -131,8 +131,7 @@ func (s *learner) stepBack(g *group, t int) {
 	}
 	s.teach(g, t, errors)
 	(&exciteBack{
-		units: g.Units, errors: errors, output: g.at(g.output, t), fatigue: g.fatigue, later: later, delta: delta, bSums: g.biasSums,
-		depth: s.Depth, nextDelta: g.at(g.delta, t-1), nextOutput: g.at(g.output, t-1),
+		units: g.Units, errors: errors, output: g.at(g.output, t), fatigue: g.fatigue, later: later, delta: delta, bSums: g.biasSums, depth: s.Depth,
 	}).run(s.backend)
 }
 

@@ -6,16 +6,14 @@ import "math"
 
 // excite takes excitatory units through one tick.
 type excite struct {
-	sum          []float32 // Σ w a
-	net          []float32 // n
-	logistic     []float32 // receives f
-	b            []float32
-	units        int
-	nextLogistic []float32 // is prefetched
-	nextOutput   []float32 // likewise
-	fatigue      []float32 // o
-	output       []float32 // receives a
-	depth        float32   // D
+	sum      []float32 // Σ w a
+	net      []float32 // n
+	logistic []float32 // receives f
+	b        []float32
+	units    int
+	fatigue  []float32 // o
+	output   []float32 // receives a
+	depth    float32   // D
 }
 
 func excitePortable(k *excite) {
@@ -190,16 +188,14 @@ func inhibitPortable(k *inhibit) {
 
 // exciteBack takes excitatory units' error back through one tick.
 type exciteBack struct {
-	errors     []float32 // ∂E/∂a
-	output     []float32 // a
-	fatigue    []float32 // ∂E/∂o
-	later      []float32 // ∂E/∂x of the next tick
-	delta      []float32 // holds f, and receives ∂E/∂x
-	bSums      []float32 // ∂E/∂b
-	nextDelta  []float32 // is prefetched
-	nextOutput []float32 // likewise
-	units      int
-	depth      float32 // D
+	errors  []float32 // ∂E/∂a
+	output  []float32 // a
+	fatigue []float32 // ∂E/∂o
+	later   []float32 // ∂E/∂x of the next tick
+	delta   []float32 // holds f, and receives ∂E/∂x
+	bSums   []float32 // ∂E/∂b
+	units   int
+	depth   float32 // D
 }
 
 func exciteBackPortable(k *exciteBack) {

@@ -64,7 +64,7 @@ func newNetwork(c Config, w Weights, ticks int) *network {
 		if n.groups[g.Name] == nil {
 			n.groups[g.Name] = &group{
 				Group: g, net: newRows(g.Units), fatigue: newRows(g.Units), biasSums: newRows(padded(g.Units)),
-				output: newRows((ticks + 2) * g.Units), delta: newRows((ticks + 2) * g.Units),
+				output: newRows((ticks + 1) * g.Units), delta: newRows((ticks + 2) * g.Units),
 			}
 		}
 		return n.groups[g.Name]
@@ -148,6 +148,5 @@ func (n *network) fire(g *group, t int, sum []float32) {
 	}
 	(&excite{
 		units: g.Units, sum: sum, b: g.bias.weights, net: g.net, logistic: kept, fatigue: g.fatigue, output: output, depth: n.Depth,
-		nextLogistic: g.at(g.delta, t+1), nextOutput: g.at(g.output, t+1),
 	}).run(n.backend)
 }

@@ -47,12 +47,8 @@ func excite(k *vec.Kernel) {
 		})
 	})
 	k.Lanes(row, 1, func() {
-		f, nextF, nextA := k.Vectors("logistic", ""), k.Vectors("nextLogistic", "is prefetched"), k.Vectors("nextOutput", "likewise")
-		eachUnit(k, []vec.Ptr{f, nextF, nextA}, nil, func() {
-			nextF.Prefetch(0)
-			nextA.Prefetch(0)
-			f.Store(0, sigmoid(k, f.Load(0)))
-		})
+		f := k.Vectors("logistic", "")
+		eachUnit(k, []vec.Ptr{f}, nil, func() { f.Store(0, sigmoid(k, f.Load(0))) })
 	})
 	k.Lanes(row, 1, func() {
 		logistic, fatigue, output := k.Vectors("logistic", ""), k.Vectors("fatigue", "o"), k.Vectors("output", "receives a")
@@ -87,12 +83,8 @@ func exciteBack(k *vec.Kernel) {
 			later   = k.Vectors("later", "∂E/∂x of the next tick")
 			delta   = k.Vectors("delta", "holds f, and receives ∂E/∂x")
 			bSums   = k.Vectors("bSums", "∂E/∂b")
-			nextF   = k.Vectors("nextDelta", "is prefetched")
-			nextA   = k.Vectors("nextOutput", "likewise")
 		)
-		eachUnit(k, []vec.Ptr{errors, output, fatigue, later, delta, bSums, nextF, nextA}, nil, func() {
-			nextF.Prefetch(0)
-			nextA.Prefetch(0)
+		eachUnit(k, []vec.Ptr{errors, output, fatigue, later, delta, bSums}, nil, func() {
 			e, f := errors.Load(0), delta.Load(0)
 			byFatigue := k.Const(1 - fatigueRate).Mul(fatigue.Load(0)).Sub(k.Float("depth", "D").Mul(f, e))
 			fatigue.Store(0, byFatigue)

@@ -28,7 +28,7 @@ func product(k *vec.Kernel, add bool) {
 	case 4:
 		vecs = 4
 	case 16:
-		heights, vecs = []int{25, 24, 10, 5, 3, 2, 1}, 1
+		heights, vecs = []int{25, 24, 20, 15, 10, 5, 3, 2, 1}, 1
 	}
 	k.Lanes(row, vecs, func() {
 		weights, out := k.Scalars("weights", "by input, then by output"), k.Vectors("out", "")
