@@ -49,6 +49,9 @@ func run(env *stage.Env, p Params) error {
 	}
 	sizes := erp.Sizes{Input: len(lessons.Examples[0].Input)}
 	sizes.Hidden1 = autosize.Hidden1(sizes.Input, len(lessons.Examples))
+	if p.Rule.IsForList(sizes.Input, len(lessons.Examples)) {
+		sizes.Hidden1 = max(sizes.Hidden1, autosize.ListHidden1(sizes.Input))
+	}
 	if p.Hidden1 != nil {
 		sizes.Hidden1 = *p.Hidden1
 	}

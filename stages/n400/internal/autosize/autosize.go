@@ -23,6 +23,9 @@ func FitsThePaper(inputs, items int) bool { return inputs <= 15 && items <= 200 
 // Hidden1 starts from the paper's 4 units for 3 inputs.
 func Hidden1(inputs, items int) int { return min(grow(max(20, float64(4*inputs)/3), items, 1), 500) }
 
+// ListHidden1 is the least for a word list, whose spellings often stall in a narrower layer.
+func ListHidden1(inputs int) int { return min(2*inputs, 500) }
+
 // Hidden2 grows fastest, since it has to tell the items apart.
 func Hidden2(items int) int { return min(grow(50, items, 3), 1000) }
 

@@ -6,9 +6,9 @@ import (
 	"example.org/repro/stages/n400/internal/autosize"
 )
 
-func (j Job) isList() bool {
-	method := j.Rule.Update.Method
-	return method == "list" || method == "auto" && !autosize.FitsThePaper(j.Config.Sizes.Input, len(j.Lessons.Names))
+// IsForList tells whether a lexicon of this size is trained our way, and not the paper's.
+func (r Rule) IsForList(inputs, items int) bool {
+	return r.Update.Method == "list" || r.Update.Method == "auto" && !autosize.FitsThePaper(inputs, items)
 }
 
 // adaptToList turns the paper's training into ours. Spellings keep the paper's rule, which learns them more surely.

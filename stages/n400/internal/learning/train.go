@@ -73,7 +73,7 @@ func (j Job) Run(env *stage.Env, out Outputs) error {
 		return err
 	}
 	w := erp.Draw(uint64(j.Replicate.Seed), j.Phase, j.Config.Sizes, j.start())
-	if j.isList() && j.Adam != nil {
+	if j.Rule.IsForList(j.Config.Sizes.Input, len(j.Lessons.Names)) && j.Adam != nil {
 		j.startQuiet(w)
 	}
 	maps.Copy(w, j.Frozen)
@@ -124,7 +124,7 @@ func (j Job) training() erp.Training {
 		WeightFloor:   u.WeightFloor, BiasCeiling: u.BiasCeiling, ErrorFloor: u.ErrorFloor,
 		StrictThreshold: u.StrictThreshold, CurveEvery: u.CurveEvery,
 	}
-	if j.isList() {
+	if j.Rule.IsForList(j.Config.Sizes.Input, len(j.Lessons.Names)) {
 		j.adaptToList(&t)
 	}
 	return t
