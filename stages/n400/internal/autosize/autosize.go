@@ -42,5 +42,6 @@ func PretrainRate(items int) float64 { return math.Sqrt(min(1, paperItems/float6
 func PretrainUpdates(items int) int { return min(max(150_000/items, 500), 2000) }
 
 // ToInhRate multiplies Adam's rate for the weights to the inhibitory units. At the full rate a long list is learned
-// with so much excitation and inhibition that every item drives the whole semantic layer to its ceiling.
-func ToInhRate(items int) float64 { return min(1, 10/float64(items)) }
+// with so much excitation and inhibition that every item drives the whole semantic layer to its ceiling, and
+// the wave rings.
+func ToInhRate(items int) float64 { return min(1, 3/float64(items)) }
