@@ -65,10 +65,10 @@ func (r Reader) cohort(from *source.Tables) cohort {
 		learned := slices.DeleteFunc(slices.Clone(c.seeds[network]), func(seed int32) bool { return slices.Contains(failed, Trained{seed, network}) })
 		switch out := len(c.seeds[network]) - len(learned); {
 		case len(learned) == 0:
-			c.notes[network] = fmt.Sprintf("The %s network did not learn, so what it shows says nothing about the model.", network)
+			c.notes[network] = fmt.Sprintf("In %s, the %s network did not learn, so what it shows says nothing about the model.", r.Title, network)
 		case out > 0:
 			c.seeds[network] = learned
-			c.notes[network] = fmt.Sprintf("The %s network leaves out %s on which it did not learn.", network, english.Plural(out, "seed", ""))
+			c.notes[network] = fmt.Sprintf("In %s, the %s network leaves out %s on which it did not learn.", r.Title, network, english.Plural(out, "seed", ""))
 		}
 	}
 	return c
