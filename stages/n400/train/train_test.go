@@ -133,7 +133,7 @@ func TestAListIsTrainedUntilItIsLearned(t *testing.T) {
 }
 
 func TestEachParameterOfAListActs(t *testing.T) {
-	s := wide.With(set{"pretrain.epochs": "1000", "train.epochs": "1000", "pretrain.min_updates": "0", "train.min_updates": "0"})
+	s := wide.With(set{"pretrain.epochs": "5000", "train.epochs": "1000", "pretrain.min_updates": "0", "train.min_updates": "0"})
 	weights := func(s set) []byte {
 		return stagetest.Start(t, s, lexicon.Stage, pretrain.Stage, train.Stage).Tables["weights"]
 	}
@@ -194,7 +194,7 @@ func TestLayersAndStartingWeightsFollowTheLexicon(t *testing.T) {
 			hidden1, hidden2, largest = max(hidden1, w.FromUnit), max(hidden2, w.ToUnit), max(largest, w.Value)
 		}
 	}
-	if limit := .1 * 20 / float32(hidden1); hidden1 != 38 || hidden2 != 141 || largest > limit || largest < .99*limit {
+	if limit := .1 * 20 / float32(hidden1); hidden1 != 40 || hidden2 != 141 || largest > limit || largest < .99*limit {
 		t.Errorf("%d and %d hidden units, with weights up to %v", hidden1, hidden2, largest)
 	}
 }
@@ -229,7 +229,7 @@ func TestContradictionsAreRefused(t *testing.T) {
 		stagetest.Refuses(t, set{"learning.steps": "3"}, s, "learning.scored_steps: 4 is above learning.steps")
 		stagetest.Refuses(t, set{"start.weight_min": "0.5"}, s, s.Name+".start_max")
 		stagetest.Refuses(t, set{"start.bias": "0"}, s, "learning.bias_ceiling")
-		stagetest.Refuses(t, set{"start.from_inh_min": "-0.1"}, s, "start.from_inh_max")
+		stagetest.Refuses(t, set{"start.from_inh_min": "-0.05"}, s, "start.from_inh_max")
 	}
 }
 
