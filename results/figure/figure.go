@@ -93,8 +93,12 @@ func (f Figure) layout() (vg.Length, func(draw.Canvas)) {
 	return height, func(c draw.Canvas) {
 		fill(c, white, c.Path())
 		c = draw.Crop(c, margin, -margin, margin, -margin)
-		title := lettering(10, bold, text.XLeft, text.YTop)
-		c.FillText(title, vg.Point{X: c.Min.X, Y: c.Max.Y}, fit(title, f.Title, c.Size().X))
+		// A browser without Liberation Sans or Arial sets the title up to a fifth wider.
+		title, room := lettering(10, bold, text.XLeft, text.YTop), c.Size().X/1.2
+		if title.Width(f.Title) > room {
+			title = lettering(8, bold, text.XLeft, text.YTop)
+		}
+		c.FillText(title, vg.Point{X: c.Min.X, Y: c.Max.Y}, fit(title, f.Title, room))
 		c.Max.Y -= titleHeight
 		legend.paint(c)
 		c.Max.Y -= legend.height()
