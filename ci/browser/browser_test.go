@@ -72,7 +72,7 @@ func inspect(t *testing.T, file string) inspection {
 		t.Fatal(err)
 	}
 	var all inspection
-	for _, width := range []int64{1280, 375} {
+	for _, width := range []int64{1440, 390} {
 		if err := chromedp.Do(ctx, chromedp.EmulateViewport(width, 800), chromedp.Navigate(address)); err != nil {
 			t.Fatal(err)
 		}
@@ -174,11 +174,13 @@ outputs = { copy = { key = ["claim"] } }
 func TestFaultsAreNoticed(t *testing.T) {
 	page := write(t, filepath.Join(t.TempDir(), "faulty.html"), `<!DOCTYPE html>
 		<figure><img src="absent.png" alt="lost"></figure>
-		<figure id="figure-empty"><svg width="2000" height="100"><path d="M NaN 0"/><text x="-50" y="50">cut</text></svg></figure>
+		<figure id="figure-empty"><svg width="2000" height="100"><path d="M NaN 0"/><text x="-50" y="50" font-size="5">cut</text></svg></figure>
+		<div class="scroll" style="overflow-x: auto"><table style="width: 3000px"><tr><td>first</td></tr></table></div>
 		<a href="#nothing">link</a>`)
 	faults := strings.Join(inspect(t, page).Faults, "\n")
 	for _, want := range []string{
 		"request for file:", "console: Error: <path>", "lost did not load", "empty is not drawn", "clips a text cut", "leads nowhere", "wider than the screen",
+		"letters under 7 px", "hides the row name first",
 	} {
 		if !strings.Contains(faults, want) {
 			t.Errorf("%q is not among:\n%s", want, faults)

@@ -19,6 +19,13 @@
         faults.push(`${name} clips a ${element.tagName} ${element.textContent}`);
       }
     }
+    const letterSize = (text) => parseFloat(getComputedStyle(text).fontSize) * Math.hypot(text.getScreenCTM().a, text.getScreenCTM().b);
+    if ([...svg.querySelectorAll("text")].some((text) => text.textContent.trim() && letterSize(text) < 7)) faults.push(`${name} has letters under 7 px`);
+  }
+  for (const box of document.querySelectorAll(".scroll:has(table)")) {
+    box.scrollLeft = box.scrollWidth;
+    const rowName = box.querySelector("tbody tr > *");
+    if (rowName && rowName.getBoundingClientRect().left < box.getBoundingClientRect().left - 1) faults.push(`scrolling hides the row name ${rowName.textContent}`);
   }
   for (const link of document.querySelectorAll("a[href]")) {
     if (!document.getElementById(link.hash.slice(1))) faults.push(`the link ${link.hash} leads nowhere`);
