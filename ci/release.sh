@@ -7,6 +7,7 @@ version=${1:?usage: ci/release.sh VERSION [linux/amd64 ...]}
 shift
 [ $# -gt 0 ] || set -- {linux,darwin,windows}/{amd64,arm64}
 
+commit=$(git describe --always --dirty --abbrev=12 --exclude '*')
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 dist=${DIST:-$PWD/dist}
@@ -15,7 +16,7 @@ for platform; do
   os=${platform%/*} arch=${platform#*/}
   name=repro-$version-$os-$arch
   mkdir "$scratch/$name"
-  CGO_ENABLED=0 GOOS=$os GOARCH=$arch go build -trimpath -ldflags "-s -w -X example.org/repro/study.version=$version" -o "$scratch/$name/" .
+  CGO_ENABLED=0 GOOS=$os GOARCH=$arch go build -trimpath -ldflags "-s -w -X example.org/repro/study.version=$version+$commit" -o "$scratch/$name/" .
   ci/notices.sh "$scratch/$name"/repro* >"$scratch/notices"
   mv "$scratch/notices" "$scratch/$name/THIRD-PARTY-NOTICES.txt"
   git ls-files -z LICENSE README.md CHANGELOG.md CITATION.cff CONTRIBUTING.md docs examples | tar -c --null -T - | tar -x -C "$scratch/$name"

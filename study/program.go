@@ -27,7 +27,7 @@ func (p Program) Params() ([]param.Decl, error) {
 	return compiled.Params(), err
 }
 
-// version is set by the release script. Otherwise the go command's own stamp is used.
+// version is set by the release script, and names the commit. Otherwise the go command's own stamp is used.
 var version string
 
 // Build names this binary's version and compiler.
