@@ -22,7 +22,7 @@ func engine(b *bench) []row {
 		}
 	}
 	thousand := []string{"--config", filepath.Join(b.root, "testdata", "quick.toml"), seedsFlag(ownSeeds)}
-	return append(b.perTask(thousand, many), b.idle(fullSchedule.dividedBy(10).flags(), few, 30), b.idle(thousand, many, 10))
+	return append(b.perTask(thousand, many), b.idle(fullSchedule.dividedBy(10).flags(), few, 20), b.idle(thousand, many, 10))
 }
 
 // fastest tries each peer once.

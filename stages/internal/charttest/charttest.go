@@ -82,7 +82,7 @@ func (s Study) pairs(t testing.TB, tables Tables, replicate n400rows.Replicate) 
 			}
 			for _, span := range n400rows.Spans {
 				cell := n400rows.Cell{Replicate: replicate, Type: kind, Condition: condition, Span: span}
-				lowest := 0.75 - float32(i)/4
+				lowest := 0.75 - float32(float32(i)/4)
 				bins = append(bins, n400rows.Bin{Cell: cell, Bins: 2, Bin: 1, Share: lowest}, n400rows.Bin{Cell: cell, Bins: 2, Bin: 2, Share: 1 - lowest})
 			}
 		}
