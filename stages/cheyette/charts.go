@@ -108,7 +108,7 @@ func drawContrasts(from *source.Tables, s *chart.Sheet) {
 		})
 	}
 	s.Show(figure.Figure{
-		Name: "cheyette_contrasts", Title: "The eight effects of Cheyette and Plaut’s model", Panels: panels, Columns: 4,
+		Name: "cheyette_contrasts", Title: "The eight effects of Cheyette and Plaut’s model", Panels: panels, Columns: 3,
 		Caption: "Each difference is in summed semantic output, averaged over the three ticks round the peak, and each panel has its own scale. " +
 			"The paper’s values are those of one network on its artificial words." + sizes.OverSeeds("whiskers") + leftOut,
 	})
