@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"testing"
 	"time"
 
@@ -75,7 +76,10 @@ func TestLinksAreFollowed(t *testing.T) {
 	dir, elsewhere := site(t), t.TempDir()
 	for name, target := range map[string]string{"linked": elsewhere, "lab/loop": dir, "dangling.py": "nowhere"} {
 		if err := os.Symlink(target, filepath.Join(dir, name)); err != nil {
-			t.Skip(err)
+			if runtime.GOOS == "windows" { // links need a privilege there
+				t.Skip(err)
+			}
+			t.Fatal(err)
 		}
 	}
 	before := modules(t, dir)
