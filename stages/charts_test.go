@@ -94,7 +94,11 @@ func TestNetworksThatDidNotLearnAreLeftOut(t *testing.T) {
 	// At step 5 the seeds give .05, .10 and .15.
 	same(t, []float64{0.075, 0.1}, []float64{line(t, figures["waves"].Panels[0], "unrelated").Y[4], line(t, figures["waves"].Panels[1], "unrelated").Y[4]})
 	for name := range strings.FieldsSeq("waves repetition amplitudes bins lowest_bin experiment_waves experiment_amplitudes") {
-		contains(t, []byte(figures[name].Caption), "alpha network leaves out 1 seed on which it did not learn.")
+		opening := "The"
+		if strings.HasPrefix(name, "experiment_") {
+			opening = "In the N400 model, the"
+		}
+		contains(t, []byte(figures[name].Caption), opening+" alpha network leaves out 1 seed on which it did not learn.")
 	}
 	study.Unlearned = append(study.Unlearned, alpha(1), alpha(2))
 	contains(t, []byte(drawAll(t, study)["waves"].Caption), "The alpha network did not learn")

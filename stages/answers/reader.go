@@ -63,15 +63,22 @@ func (r Reader) cohort(from *source.Tables) cohort {
 	failed := r.Failed(from)
 	for _, network := range c.networks {
 		learned := slices.DeleteFunc(slices.Clone(c.seeds[network]), func(seed int32) bool { return slices.Contains(failed, Trained{seed, network}) })
-		switch out := len(c.seeds[network]) - len(learned); {
-		case len(learned) == 0:
-			c.notes[network] = fmt.Sprintf("In %s, the %s network did not learn, so what it shows says nothing about the model.", r.Title, network)
-		case out > 0:
+		if out := len(c.seeds[network]) - len(learned); out > 0 {
+			c.notes[network] = fmt.Sprintf("In %s, the %s", r.Title, LeftOut(network, len(learned), out))
+		}
+		if len(learned) > 0 {
 			c.seeds[network] = learned
-			c.notes[network] = fmt.Sprintf("In %s, the %s network leaves out %s on which it did not learn.", r.Title, network, english.Plural(out, "seed", ""))
 		}
 	}
 	return c
+}
+
+// LeftOut ends a sentence after "the", about a network that failed to learn on some seeds.
+func LeftOut(network string, learned, failed int) string {
+	if learned == 0 {
+		return network + " network did not learn, so what it shows says nothing about the model."
+	}
+	return fmt.Sprintf("%s network leaves out %s on which it did not learn.", network, english.Plural(failed, "seed", ""))
 }
 
 // place numbers a network's seed among those that count, and is -1 for the others.

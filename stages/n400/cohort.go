@@ -1,10 +1,7 @@
 package n400
 
 import (
-	"fmt"
 	"iter"
-
-	"github.com/dustin/go-humanize/english"
 
 	"example.org/repro/pipeline/stage"
 	"example.org/repro/pipeline/table"
@@ -93,11 +90,8 @@ func drawn[Row n400rows.OfNetwork](c cohort, t table.Of[Row]) iter.Seq[Row] {
 // note ends the caption of a figure of drawn rows.
 func (c cohort) note() (text string) {
 	for _, network := range n400rows.Networks {
-		switch failed := c.failed[network]; {
-		case failed > 0 && c.learned[network] == 0:
-			text += fmt.Sprintf(" The %s network did not learn, so what it shows says nothing about the model.", network)
-		case failed > 0:
-			text += fmt.Sprintf(" The %s network leaves out %s on which it did not learn.", network, english.Plural(failed, "seed", ""))
+		if failed := c.failed[network]; failed > 0 {
+			text += " The " + answers.LeftOut(string(network), c.learned[network], failed)
 		}
 	}
 	return text

@@ -41,6 +41,8 @@ type Request struct {
 	Roles []Role
 	// CaseMatters says that capitals are no sign of a header.
 	CaseMatters bool
+	// UnknownHint is a last line for the refusal of unknown columns.
+	UnknownHint string
 }
 
 // maxNames is how many column names a message lists.
@@ -172,6 +174,9 @@ func (q Request) unknown(s *Sheet, line int, others []string) error {
 	text += " To say which column is which, " + q.paste(entries) + "\n  Check that it fits. The other columns will have no effect on the model."
 	if len(spare) > 0 {
 		text += " Further roles: " + strings.Join(spare, ", ") + "."
+	}
+	if q.UnknownHint != "" {
+		text += "\n  " + q.UnknownHint
 	}
 	return fmt.Errorf("%s", text)
 }

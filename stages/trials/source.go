@@ -163,10 +163,11 @@ func (r *reader) roles() []sheet.Role {
 }
 
 func (r *reader) open() (err error) {
-	r.file, err = sheet.Read(r.File.Data, sheet.Request{Format: r.Format, Rules: r.Words.Rules, Section: "pairs", Roles: r.roles()})
+	r.file, err = sheet.Read(r.File.Data, sheet.Request{
+		Format: r.Format, Rules: r.Words.Rules, Section: "pairs", Roles: r.roles(),
+		UnknownHint: "A further item to show belongs in pairs.sequence, and a further factor in pairs.factors",
+	})
 	switch {
-	case err != nil && strings.Contains(err.Error(), "unknown column"):
-		return fmt.Errorf("%w\n  A further item to show belongs in pairs.sequence, and a further factor in pairs.factors", err)
 	case err != nil:
 		return err
 	case len(r.file.Rows) == 0:

@@ -14,6 +14,7 @@ import (
 	"example.org/repro/stages/cheyette/internal/spelling"
 	"example.org/repro/stages/trials"
 	"example.org/repro/stages/wordlist"
+	"example.org/repro/stages/wordlist/item"
 )
 
 // Params is all that the stage reads.
@@ -126,7 +127,7 @@ func run(env *stage.Env, p Params) error {
 	code := spelling.NewCode(alphabet, p.Seed)
 	return trials.Task{
 		Replicate: p.Replicate, Tables: Tables, Meter: p.meter(), Probes: p.Probes, Bytes: network.Bytes(config.Sizes),
-		Pattern: func(item string) []float32 { return network.Pattern(code.Encode(item)) },
+		Pattern: func(text string) []float32 { return item.Pattern(code.Encode(text)) },
 		Open: func(under *probe.Probe) (trials.Network, error) {
 			return cheyette.NewReader(config, weights, under), nil
 		},

@@ -11,6 +11,7 @@ import (
 	"example.org/repro/simkernel/probe"
 	"example.org/repro/stages/cheyette/cheyrows"
 	"example.org/repro/stages/cheyette/internal/network"
+	"example.org/repro/stages/wordlist/item"
 )
 
 // Params is all that the stage reads.
@@ -55,7 +56,7 @@ func run(env *stage.Env, p Params) (err error) {
 	}
 	t.reader = cheyette.NewReader(config, weights, &probe.Probe{})
 	for _, w := range t.words {
-		t.spellings = append(t.spellings, network.Pattern(w.Input))
+		t.spellings = append(t.spellings, item.Pattern(w.Input))
 	}
 	t.spellings = append(t.spellings, nil)
 

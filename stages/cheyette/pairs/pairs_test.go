@@ -13,6 +13,7 @@ import (
 	"example.org/repro/stages/cheyette/lexicon"
 	"example.org/repro/stages/cheyette/train"
 	"example.org/repro/stages/internal/stagetest"
+	"example.org/repro/stages/wordlist/item"
 )
 
 // alone runs one pair in one lane, and measures the word that starts after a tick.
@@ -20,7 +21,7 @@ func alone(r *cheyette.Reader, prime, target cheyrows.Word, onset int) (n400 flo
 	r.Reset()
 	var wave []float32
 	for tick := 1; tick <= onset+16; tick++ {
-		r.Show(0, network.Pattern(map[int]string{-1: prime.Input, 1: target.Input}[max(-1, min(1, tick-17))]))
+		r.Show(0, item.Pattern(map[int]string{-1: prime.Input, 1: target.Input}[max(-1, min(1, tick-17))]))
 		wave = append(wave, r.Step()[0])
 	}
 	sought := wave[onset+3 : onset+15]

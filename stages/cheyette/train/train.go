@@ -12,6 +12,7 @@ import (
 	"example.org/repro/simkernel/rng"
 	"example.org/repro/stages/cheyette/cheyrows"
 	"example.org/repro/stages/cheyette/internal/network"
+	"example.org/repro/stages/wordlist/item"
 )
 
 // Params is all that the stage reads.
@@ -78,7 +79,7 @@ func (p Params) pairsOf(words []cheyrows.Word) func() cheyette.Pair {
 	patterns, upTo, index, total := make([]cheyette.Word, len(words)), make([]float64, len(words)), map[string]int{}, 0.
 	for i, w := range words {
 		total += float64(w.Weight)
-		patterns[i], upTo[i], index[w.Item] = cheyette.Word{Spelling: network.Pattern(w.Input), Meaning: network.Pattern(w.Meaning)}, total, i
+		patterns[i], upTo[i], index[w.Item] = cheyette.Word{Spelling: item.Pattern(w.Input), Meaning: item.Pattern(w.Meaning)}, total, i
 	}
 	associates := make([][]int, len(words))
 	for i, w := range words {

@@ -12,6 +12,7 @@ import (
 	"example.org/repro/stages/n400/n400rows"
 	"example.org/repro/stages/trials"
 	"example.org/repro/stages/wordlist"
+	"example.org/repro/stages/wordlist/item"
 )
 
 // Params is all that the stage reads.
@@ -94,9 +95,9 @@ func run(env *stage.Env, p Params) error {
 	return trials.Task{
 		Replicate: p.Replicate, Tables: Tables, Meter: p.meter(), Probes: p.Probes,
 		Bytes: network.WeightBytes(sizes, erp.Early, erp.Late) + erp.PairsBytes(sizes, 0, erp.Timing{}),
-		Pattern: func(item string) []float32 {
-			bits, _ := alphabet.Encode(item) // load has checked it
-			return network.Pattern(bits)
+		Pattern: func(text string) []float32 {
+			bits, _ := alphabet.Encode(text) // load has checked it
+			return item.Pattern(bits)
 		},
 		Open: func(under *probe.Probe) (trials.Network, error) {
 			return erp.NewProbed(p.Units.Config(p.Network, sizes), weights, under)

@@ -9,6 +9,7 @@ import (
 	"example.org/repro/stages/n400/internal/network"
 	"example.org/repro/stages/n400/internal/trial"
 	"example.org/repro/stages/n400/n400rows"
+	"example.org/repro/stages/wordlist/item"
 )
 
 // Params is all that the stage reads.
@@ -76,8 +77,8 @@ func run(env *stage.Env, p Params) error {
 	}
 	recorder.rows = make([]n400rows.Activation, recorder.count)
 	inputs := make([][]float32, len(items))
-	for i, item := range items {
-		inputs[i] = network.Pattern(item.Input)
+	for i, row := range items {
+		inputs[i] = item.Pattern(row.Input)
 	}
 
 	config, done, total := p.Units.Config(p.Network, sizes), 0, len(d.pairs)*(1+min(p.RestedGap, 1))

@@ -16,11 +16,11 @@ import (
 	"example.org/repro/simkernel/erp"
 	"example.org/repro/stages/internal/stagetest"
 	"example.org/repro/stages/n400/internal/learning"
-	"example.org/repro/stages/n400/internal/network"
 	"example.org/repro/stages/n400/lexicon"
 	"example.org/repro/stages/n400/n400rows"
 	"example.org/repro/stages/n400/pretrain"
 	"example.org/repro/stages/n400/train"
+	"example.org/repro/stages/wordlist/item"
 )
 
 type set = stagetest.Set
@@ -33,8 +33,8 @@ func TestBothPhasesAgainstTheKernelAtItsDefaults(t *testing.T) {
 		run := stagetest.Run{Seed: 7, Network: string(name)}.Then(t, short, lexicon.Stage, pretrain.Stage, train.Stage)
 		items := stagetest.Rows(t, run, n400rows.Items)[:77]
 		var examples []erp.Example
-		for _, item := range items {
-			examples = append(examples, erp.Example{Input: network.Pattern(item.Input), Meaning: network.Pattern(item.Meaning), Weight: 1})
+		for _, row := range items {
+			examples = append(examples, erp.Example{Input: item.Pattern(row.Input), Meaning: item.Pattern(row.Meaning), Weight: 1})
 		}
 		config := erp.DefaultConfig()
 		if name == n400rows.Control {

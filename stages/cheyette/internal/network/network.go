@@ -30,15 +30,6 @@ func (p Params) Whose() cheyrows.Replicate {
 	return cheyrows.Replicate{Seed: p.Seed, Network: p.Network}
 }
 
-// Pattern turns a string of 0 and 1 into numbers.
-func Pattern(bits string) []float32 {
-	pattern := make([]float32, len(bits))
-	for i := range pattern {
-		pattern[i] = float32(bits[i] - '0')
-	}
-	return pattern
-}
-
 // rowBytes is about what a weight takes as a row, in columns and in a file.
 const rowBytes = 200
 

@@ -11,6 +11,8 @@ func (r Rule) IsForList(inputs, items int) bool {
 	return r.Update.Method == "list" || r.Update.Method == "auto" && !autosize.FitsThePaper(inputs, items)
 }
 
+func (j Job) isList() bool { return j.Rule.IsForList(j.Config.Sizes.Input, len(j.Lessons.Names)) }
+
 // adaptToList turns the paper's training into ours. Spellings keep the paper's rule, which learns them more surely.
 func (j Job) adaptToList(t *erp.Training) {
 	a, items := j.Adam, len(j.Lessons.Names)

@@ -11,6 +11,7 @@ import (
 	"example.org/repro/simkernel/erp"
 	"example.org/repro/stages/n400/internal/network"
 	"example.org/repro/stages/n400/n400rows"
+	"example.org/repro/stages/wordlist/item"
 )
 
 // Lessons is the items that a network learns.
@@ -26,11 +27,11 @@ func ReadLessons(env *stage.Env) (Lessons, error) {
 		return Lessons{}, err
 	}
 	var l Lessons
-	for _, item := range items {
-		if item.Type.Trained() {
-			l.Names = append(l.Names, item.Item)
+	for _, row := range items {
+		if row.Type.Trained() {
+			l.Names = append(l.Names, row.Item)
 			l.Examples = append(l.Examples, erp.Example{
-				Input: network.Pattern(item.Input), Meaning: network.Pattern(item.Meaning), Weight: item.LossWeight,
+				Input: item.Pattern(row.Input), Meaning: item.Pattern(row.Meaning), Weight: row.LossWeight,
 			})
 		}
 	}
@@ -73,7 +74,7 @@ func (j Job) Run(env *stage.Env, out Outputs) error {
 		return err
 	}
 	w := erp.Draw(uint64(j.Replicate.Seed), j.Phase, j.Config.Sizes, j.start())
-	if j.Rule.IsForList(j.Config.Sizes.Input, len(j.Lessons.Names)) && j.Adam != nil {
+	if j.isList() && j.Adam != nil {
 		j.startQuiet(w)
 	}
 	maps.Copy(w, j.Frozen)
@@ -124,7 +125,7 @@ func (j Job) training() erp.Training {
 		WeightFloor:   u.WeightFloor, BiasCeiling: u.BiasCeiling, ErrorFloor: u.ErrorFloor,
 		StrictThreshold: u.StrictThreshold, CurveEvery: u.CurveEvery,
 	}
-	if j.Rule.IsForList(j.Config.Sizes.Input, len(j.Lessons.Names)) {
+	if j.isList() {
 		j.adaptToList(&t)
 	}
 	return t

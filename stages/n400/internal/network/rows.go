@@ -14,17 +14,6 @@ func Replicate(r stage.Replicate) n400rows.Replicate {
 	return n400rows.Replicate{Seed: r.Seed, Network: n400rows.Network(r.Network)}
 }
 
-// Pattern turns a string of 0 and 1 into activations.
-func Pattern(bits string) []float32 {
-	pattern := make([]float32, len(bits))
-	for i := range pattern {
-		if bits[i] == '1' {
-			pattern[i] = 1
-		}
-	}
-	return pattern
-}
-
 // WeightRows lists the weights of some phases.
 func WeightRows(of n400rows.Replicate, w erp.Weights, phases ...erp.Phase) []n400rows.Weight {
 	count := 0
